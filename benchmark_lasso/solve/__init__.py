@@ -1,0 +1,1 @@
+"""Validate once, call the native core, return frozen results."""
