@@ -1,0 +1,1 @@
+"""Valid p-values after selection, and corrections for multiple testing."""

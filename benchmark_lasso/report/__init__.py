@@ -1,0 +1,1 @@
+"""From results tables to statistics, figures and one self-contained page."""
