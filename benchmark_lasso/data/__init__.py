@@ -1,0 +1,1 @@
+"""Designs and responses: simulated, bundled, adversarial, downloaded, and users' files."""
