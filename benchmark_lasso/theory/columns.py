@@ -1,0 +1,101 @@
+"""The columns of a dense or sparse design, centred on demand and a block at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_array
+
+BLOCK_ENTRIES = 2_000_000
+
+
+def blocks(count: int, entries_each: float) -> Iterator[slice]:
+    """Cut range(count) into slices that each stand for about BLOCK_ENTRIES numbers."""
+    step = max(1, int(BLOCK_ENTRIES / max(entries_each, 1)))
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+
+
+class Columns:
+    """Float64 arithmetic on the columns of X, less their `means` (zero unless `center`).
+
+    `norms` holds their Euclidean norms, exactly zero for a column that centring empties.
+    """
+
+    def __init__(self, X: Any, center: bool) -> None:
+        X = check_array(X, accept_sparse="csc", dtype=[np.float64, np.float32], input_name="X")
+        if sparse.issparse(X):
+            X = sparse.csc_array(X)
+            if not X.has_canonical_format:
+                X = X.copy()
+                X.sum_duplicates()
+        self.X = X
+        self.center = center
+        self.n_samples, self.n_features = X.shape
+        self.means = np.zeros(self.n_features)
+        self.norms = np.zeros(self.n_features)
+        for part in blocks(self.n_features, X.size / self.n_features):
+            block = X[:, part]
+            if center:
+                # The second round removes the rounding error of the first.
+                for _ in range(2):
+                    self.means[part] += _power_sums(block, self.means[part], 1) / self.n_samples
+            self.norms[part] = np.sqrt(_power_sums(block, self.means[part], 2))
+        rounding = 2 * np.finfo(float).eps * np.sqrt(self.n_samples) * np.abs(self.means)
+        self.norms[self.norms <= rounding] = 0.0
+
+    @property
+    def inverse_norms(self) -> np.ndarray:
+        """1 / norm, and zero for an empty column."""
+        return np.divide(1, self.norms, out=np.zeros(self.n_features), where=self.norms > 0)
+
+    def dense(self, index: Any) -> np.ndarray:
+        """The chosen columns as an array."""
+        block = self.X[:, index]
+        return (block.toarray() if sparse.issparse(block) else block) - self.means[index]
+
+    def dot(self, vector: np.ndarray) -> np.ndarray:
+        """The inner product of every column with `vector`."""
+        products = np.empty(self.n_features)
+        for part in blocks(self.n_features, self.X.size / self.n_features):
+            block, offsets = self._block(part)
+            products[part] = block.T @ vector - offsets * vector.sum()
+        return products
+
+    def gram(self, rows: Any, cols: Any) -> np.ndarray:
+        """The inner products of the columns `rows` with the columns `cols`."""
+        return next(self.gram_rows([rows], cols))
+
+    def gram_rows(self, row_sets: Any, cols: Any) -> Iterator[np.ndarray]:
+        """`gram(rows, cols)` for each of `row_sets`, preparing `cols` once."""
+        right, right_offsets = self._block(cols)
+        for rows in row_sets:
+            left, left_offsets = self._block(rows)
+            product = left.T @ right
+            if sparse.issparse(product):
+                product = product.toarray() - self.n_samples * np.outer(left_offsets, right_offsets)
+            yield product
+
+    def _block(self, index: Any) -> tuple[Any, np.ndarray]:
+        """The chosen columns, and the means that are still to be taken off them."""
+        means = self.means[index]
+        if not sparse.issparse(self.X):
+            return self.dense(index), np.zeros_like(means)
+        # Subtracting a large mean after a product would cancel. A column whose mean exceeds its
+        # spread is more than half full, so centring it at once costs little.
+        now = np.where(np.abs(means) * np.sqrt(self.n_samples) > self.norms[index], means, 0.0)
+        block = self.X[:, index].astype(np.float64)
+        if now.any():
+            ones = sparse.csc_array(np.ones((self.n_samples, 1)))
+            block = block - ones @ sparse.csc_array(now[None])
+        return block, means - now
+
+
+def _power_sums(block: Any, shifts: np.ndarray, power: int) -> np.ndarray:
+    """For each column, the sum of (entry - shift) ** power."""
+    if not sparse.issparse(block):
+        return ((block - shifts) ** power).sum(axis=0)
+    counts = np.diff(block.indptr)
+    owner = np.repeat(np.arange(len(counts)), counts)
+    stored = np.bincount(owner, (block.data - shifts[owner]) ** power, minlength=len(counts))
+    return stored + (block.shape[0] - counts) * (-shifts) ** power
