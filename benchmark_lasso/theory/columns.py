@@ -30,7 +30,6 @@ class Columns:
                 X = X.copy()
                 X.sum_duplicates()
         self.X = X
-        self.center = center
         self.n_samples, self.n_features = X.shape
         self.means = np.zeros(self.n_features)
         self.norms = np.zeros(self.n_features)
@@ -62,12 +61,26 @@ class Columns:
             products[part] = block.T @ vector - offsets * vector.sum()
         return products
 
-    def gram(self, rows: Any, cols: Any) -> np.ndarray:
-        """The inner products of the columns `rows` with the columns `cols`."""
-        return next(self.gram_rows([rows], cols))
+    def standardized(self) -> tuple[Any, np.ndarray]:
+        """A copy of X with columns of norm sqrt(n), means aside, and the factors that made it."""
+        factors = np.sqrt(self.n_samples) * self.inverse_norms
+        if sparse.issparse(self.X):
+            return sparse.csc_array(self.X @ sparse.diags_array(factors)), factors
+        return self.X * factors, factors
+
+    def gram(self, index: Any) -> np.ndarray:
+        """The inner products among the chosen columns."""
+        if sparse.issparse(self.X):
+            return next(self.gram_rows([index], index))
+        means = self.means[index]
+        total = np.zeros((len(means), len(means)))
+        for rows in blocks(self.n_samples, len(means)):
+            block = self.X[rows, index] - means
+            total += block.T @ block
+        return total
 
     def gram_rows(self, row_sets: Any, cols: Any) -> Iterator[np.ndarray]:
-        """`gram(rows, cols)` for each of `row_sets`, preparing `cols` once."""
+        """The inner products of each of `row_sets` with the columns `cols`."""
         right, right_offsets = self._block(cols)
         for rows in row_sets:
             left, left_offsets = self._block(rows)

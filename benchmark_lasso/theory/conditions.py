@@ -79,7 +79,7 @@ def eta2(X: Any, coef: Any, q: int, *, center: bool = False) -> float:
             f"There are {len(small):,} small non-zero coefficients; enumerating their subsets is "
             f"limited to {MAX_ETA2_COEFFICIENTS}. Use eta2_bound."
         )
-    terms = columns.gram(small, small) * np.outer(coef[small], coef[small])
+    terms = columns.gram(small) * np.outer(coef[small], coef[small])
     largest = 0.0
     for part in blocks(2 ** len(small), len(small)):
         members = (np.arange(part.start, part.stop)[:, None] >> np.arange(len(small))) & 1

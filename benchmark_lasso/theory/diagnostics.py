@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from benchmark_lasso.theory.columns import Columns
-from benchmark_lasso.theory.conditions import absolute_correlations
 from benchmark_lasso.theory.riesz import random_subsets
 
 MOST_COMPARED, FEWEST_COMPARED = 2000, 100
@@ -27,21 +26,22 @@ def describe_design(X: Any) -> dict[str, str]:
         return lines
 
     limit = int(np.clip(COMPARED_ENTRIES // columns.n_samples, FEWEST_COMPARED, MOST_COMPARED))
-    if len(varying) > limit:
-        chosen = varying[random_subsets(len(varying), limit, 1, seed=0)[0]]
-        compared = Columns(columns.X[:, chosen], center=True)
-        largest = max(rows.max() for rows in absolute_correlations(compared))
+    sampled = len(varying) > limit
+    chosen = varying[random_subsets(len(varying), limit, 1, seed=0)[0]] if sampled else varying
+    correlations = columns.gram(chosen) / np.outer(columns.norms[chosen], columns.norms[chosen])
+    others = np.abs(correlations)
+    np.fill_diagonal(others, 0.0)
+    if sampled:
         lines["coherence"] = (
-            f"at least {largest:.3f} (largest absolute correlation among {limit:,} sampled columns)"
+            f"at least {others.max():.3f} "
+            f"(largest absolute correlation among {limit:,} sampled columns)"
         )
-        certified = "not computed: too many pairs of columns"
+        lines["sparse Riesz, certified"] = "not computed: too many pairs of columns"
     else:
-        compared = Columns(columns.X[:, varying], center=True)
-        ranked = -np.sort(-np.vstack(list(absolute_correlations(compared))), axis=1)
-        lines["coherence"] = f"{ranked[:, 0].max():.3f} (largest absolute correlation)"
-        certified = _certified_rank(ranked)
-    lines["sparse Riesz, certified"] = certified
-    lines["sparse Riesz, sampled"] = _sampled_range(compared)
+        lines["coherence"] = f"{others.max():.3f} (largest absolute correlation)"
+        lines["sparse Riesz, certified"] = _certified_rank(-np.sort(-others, axis=1))
+    rank = min(SAMPLED_RANK, len(chosen), columns.n_samples - 1)
+    lines["sparse Riesz, sampled"] = _sampled_range(correlations, rank)
     return lines
 
 
@@ -55,11 +55,8 @@ def _certified_rank(ranked: np.ndarray) -> str:
     return f"any {count + 1} standardised columns have eigenvalues in {_span(1 - delta, 1 + delta)}"
 
 
-def _sampled_range(columns: Columns) -> str:
-    rank = min(SAMPLED_RANK, columns.n_features, columns.n_samples - 1)
-    scales = columns.inverse_norms
-    correlations = columns.gram(slice(None), slice(None)) * np.outer(scales, scales)
-    index = random_subsets(columns.n_features, rank, SAMPLED_SUBSETS, seed=0)
+def _sampled_range(correlations: np.ndarray, rank: int) -> str:
+    index = random_subsets(len(correlations), rank, SAMPLED_SUBSETS, seed=0)
     eigenvalues = np.linalg.eigvalsh(correlations[index[:, :, None], index[:, None, :]])
     return (
         f"random sets of {rank} had eigenvalues in {_span(eigenvalues.min(), eigenvalues.max())} "

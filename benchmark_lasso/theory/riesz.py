@@ -43,7 +43,7 @@ def riesz_exact(X: Any, rank: int, *, center: bool = False) -> RieszBounds:
         )
     if rank == 1:
         return _from_eigenvalues(columns.norms**2, columns, rank, "enumeration", 1.0)
-    gram = columns.gram(slice(None), slice(None))
+    gram = columns.gram(slice(None))
     subsets = combinations(range(p), rank)
     extremes = []
     for part in blocks(math.comb(p, rank), rank**2):
@@ -120,7 +120,7 @@ def riesz_sampled(
     _check_rank(rank, columns.n_features)
     check_scalar(n_subsets, "n_subsets", Integral, min_val=1)
     subsets = random_subsets(columns.n_features, rank, n_subsets, seed)
-    eigenvalues = np.array([np.linalg.eigvalsh(columns.gram(index, index)) for index in subsets])
+    eigenvalues = np.array([np.linalg.eigvalsh(columns.gram(index)) for index in subsets])
     return _from_eigenvalues(eigenvalues, columns, rank, "sampled, no certificate", None)
 
 
