@@ -1,0 +1,1 @@
+"""Methods that race against the native solver, and share no code with it."""

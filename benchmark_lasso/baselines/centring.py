@@ -1,0 +1,57 @@
+"""An intercept for libraries that fit none, at the least cost."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+
+class Centred:
+    """The problem with its intercept taken out.
+
+    A dense X is centred in a copy, unless it is centred already. A sparse X is left as it is, and
+    `pending` holds the means that its products must still take away.
+    """
+
+    def __init__(self, X: Any, y: np.ndarray, fit_intercept: bool) -> None:
+        self.X, self.y = X, y
+        self.x_means, self.y_mean = np.zeros(X.shape[1]), 0.0
+        self.pending: np.ndarray | None = None
+        if not fit_intercept:
+            return
+        self.x_means, self.y_mean = X.T @ np.ones(len(y)) / len(y), y.mean()
+        self.y = y - self.y_mean
+        if sparse.issparse(X):
+            self.pending = self.x_means
+        elif np.any(np.abs(self.x_means) > 1e-10 * (np.abs(X[0]) + np.abs(X[-1]))):
+            self.X = X - self.x_means
+
+    def with_intercept(self, coef: Any) -> tuple[Any, Any]:
+        """For one vector of coefficients, or one a row."""
+        return coef, self.y_mean - coef @ self.x_means
+
+    def offsets(self) -> dict[str, np.ndarray]:
+        """`pending`, as the path functions of scikit-learn and celer take it."""
+        if self.pending is None:
+            return {}
+        return {"X_offset": self.pending, "X_scale": np.ones_like(self.pending)}
+
+    def predict(self, coef: np.ndarray) -> np.ndarray:
+        fit = self.X @ coef
+        return fit if self.pending is None else fit - self.pending @ coef
+
+    def correlate(self, centred_vector: np.ndarray) -> np.ndarray:
+        return self.X.T @ centred_vector
+
+    def columns(self, indices: Any) -> np.ndarray:
+        block = self.X[:, indices]
+        block = block.toarray() if sparse.issparse(block) else block
+        return block if self.pending is None else block - self.pending[indices]
+
+    def norms(self) -> np.ndarray:
+        if not sparse.issparse(self.X):
+            return np.sqrt(np.einsum("ij,ij->j", self.X, self.X))
+        squares = self.X.power(2).T @ np.ones(len(self.y))
+        if self.pending is not None:
+            squares = np.maximum(squares - len(self.y) * self.pending**2, 0.0)
+        return np.sqrt(squares)

@@ -1,0 +1,1 @@
+"""What the benchopt plugins share: base solver, stopping rule, reference bound, cache keys."""

@@ -1,0 +1,63 @@
+"""When a curve ends, and where its points lie."""
+
+import math
+from typing import Any
+
+from benchopt.stopping_criterion import StoppingCriterion
+
+TARGET = 1e-9
+SMALLEST_TOLERANCE = 1e-16
+# Until then the solver is far from any accuracy that is ranked, and the ladder may be coarse.
+COARSE_ABOVE = 0.1
+GROWTH = {"iteration": 1.25, "callback": 1.15}
+# A point counts as progress when it beats the last such point by this factor.
+PROGRESS = 0.9
+
+
+class CertifiedStop(StoppingCriterion):
+    """Stop at a certified suboptimality under `TARGET`, or once the solver has really stalled.
+
+    A tolerance-driven solver has stalled when it has been asked for `SMALLEST_TOLERANCE`. Any
+    other has stalled after `patience` times the iterations of its last progress, or of `grace`.
+    """
+
+    def __init__(
+        self,
+        patience: int = 10,
+        grace: int = 30,
+        first_tolerance: float | None = None,
+        **kwargs: Any,
+    ) -> None:
+        # No key is monitored: benchopt would drop a curve whose value rose by an absolute 1e5.
+        super().__init__(patience=patience, grace=grace, first_tolerance=first_tolerance, **kwargs)
+        self.patience, self.grace, self.first_tolerance = patience, grace, first_tolerance
+        self._record, self._record_iteration = math.inf, 0
+        self._latest, self._coarse = math.inf, True
+
+    def init_stop_val(self) -> float:
+        default = super().init_stop_val()
+        if self.strategy == "tolerance" and self.first_tolerance is not None:
+            return self.first_tolerance
+        return 1 if self.strategy == "run_once" else default
+
+    def check_convergence(self, objective_list: list[dict[str, Any]]) -> tuple[bool, float]:
+        point = objective_list[-1]
+        suboptimality = point.get("objective_suboptimality")
+        if self.strategy == "run_once" or suboptimality is None or suboptimality < TARGET:
+            return True, 1.0
+        self._coarse = suboptimality > COARSE_ABOVE or suboptimality == self._latest
+        self._latest = suboptimality
+        if suboptimality < PROGRESS * self._record:
+            self._record, self._record_iteration = suboptimality, point["stop_val"]
+        if self.strategy == "tolerance":
+            stalled = point["stop_val"] <= SMALLEST_TOLERANCE
+        else:
+            stalled = point["stop_val"] >= self.patience * max(self._record_iteration, self.grace)
+        return stalled, math.log(min(self._record, 1.0)) / math.log(TARGET)
+
+    def get_next_stop_val(self, stop_val: float) -> float:
+        if self.strategy != "tolerance":
+            return max(stop_val + 1, int(GROWTH[self.strategy] * stop_val))
+        # Counting half decades keeps the rungs the same in every repetition.
+        rung = round(2 * math.log10(stop_val)) - (2 if self._coarse else 1)
+        return max(10 ** (min(rung, 0) / 2), SMALLEST_TOLERANCE)

@@ -1,0 +1,79 @@
+from typing import Any
+
+import numpy as np
+
+from benchmark_lasso.criteria import CRITERIA, find_criterion
+from benchmark_lasso.criteria.base import CertifiedCriterion
+from benchmark_lasso.criteria.inputs import check_data, check_settings
+from benchmark_lasso.plugin import benchopt_hooks
+from benchmark_lasso.plugin.fingerprint import data_hash
+from benchmark_lasso.plugin.lending import lend
+from benchmark_lasso.plugin.provenance import provenance
+from benchmark_lasso.plugin.reference import certify
+from benchmark_lasso.plugin.stopping import CertifiedStop
+from benchmark_lasso.plugin.threads import pin_threads
+
+benchopt_hooks.install()
+
+
+class Objective(benchopt_hooks.FingerprintedObjective):
+    """The lasso, the Dantzig selector and their relatives, scored against a certified optimum."""
+
+    name = "Sparse regression"
+    min_benchopt_version = "1.10"
+    requirements = ["numpy", "scipy"]
+    parameters = {"criterion": ["lasso", "dantzig"], "reg": [0.1, 0.01], "fit_intercept": [True]}
+    test_dataset_name = "simulated"
+
+    criterion: str
+    reg: float
+    fit_intercept: bool
+
+    @classmethod
+    def get_all_parameter_values(cls, name: str) -> list[str] | None:
+        return list(CRITERIA) if name == "criterion" else None
+
+    @property
+    def stopping_criterion(self) -> CertifiedStop:
+        """For solvers that bring none: a new one each, because benchopt writes to it."""
+        return CertifiedStop()
+
+    def skip(self, X: Any, y: Any, truth: Any = None) -> tuple[bool, str | None]:
+        self.set_data(X, y, truth)
+        self._just_posed = (X, y, truth)
+        reason = self.judge.skip_reason()
+        return reason is not None, reason
+
+    def set_data(self, X: Any, y: Any, truth: Any = None) -> None:
+        # benchopt calls `skip` first, with the same data, and posing takes several passes over X.
+        posed = vars(self).pop("_just_posed", None)
+        if posed is not None and posed[0] is X and posed[1] is y and posed[2] is truth:
+            return
+        judge_class = find_criterion(self.criterion)
+        check_settings(self.reg, self.fit_intercept)
+        X, y = check_data(X, y)
+        pin_threads()
+        self.data_hash = data_hash(X, y, truth)
+        self.judge = judge_class(X, y, float(self.reg), bool(self.fit_intercept), truth)
+        self.provenance = provenance(self.data_hash, X.shape)
+
+    def get_objective(self) -> dict[str, Any]:
+        judge = self._certified_judge()
+        problem = {"X": judge.X, "y": judge.y, "fit_intercept": judge.fit_intercept}
+        problem |= judge.parameters()
+        problem |= {"X": lend(problem["X"]), "y": problem["y"].copy()}
+        return problem | {"criterion": self.criterion} if judge.announced else problem
+
+    def evaluate_result(self, **result: Any) -> dict[str, Any]:
+        if "beta" not in result:
+            raise ValueError(f"get_result must return dict(beta=...), got keys {list(result)}.")
+        return self._certified_judge().score(**result) | {"provenance": self.provenance}
+
+    def get_one_result(self) -> dict[str, Any]:
+        return {"beta": np.zeros(self.judge.beta_shape())}
+
+    def _certified_judge(self) -> Any:
+        # Not in set_data, so that a run whose curves are all cached solves nothing.
+        if isinstance(self.judge, CertifiedCriterion):
+            certify(self.judge, str(self.data_hash))
+        return self.judge
