@@ -1,5 +1,6 @@
 """An intercept for libraries that fit none, at the least cost."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,11 @@ class Centred:
         return fit if self.pending is None else fit - self.pending @ coef
 
     def correlate(self, centred_vector: np.ndarray) -> np.ndarray:
-        return self.X.T @ centred_vector
+        return self._transpose @ centred_vector
+
+    @cached_property
+    def _transpose(self) -> Any:
+        return self.X.T  # for a small sparse X, making it costs more than the product
 
     def columns(self, indices: Any) -> np.ndarray:
         block = self.X[:, indices]

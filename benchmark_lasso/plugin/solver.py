@@ -20,6 +20,12 @@ MAX_DENSIFIED_ENTRIES = 50_000_000
 _warmed_up: set[tuple[Any, ...]] = set()
 
 
+def too_large_to_densify(X: Any) -> str | None:
+    if sparse.issparse(X) and np.prod(X.shape) > MAX_DENSIFIED_ENTRIES:
+        return f"needs a dense X, which would have over {MAX_DENSIFIED_ENTRIES:,} entries"
+    return None
+
+
 class CriterionSolver(BaseSolver):
     """A solver that declares its criteria, and skips the others with a reason.
 
@@ -35,7 +41,7 @@ class CriterionSolver(BaseSolver):
     # The library takes no sparse X: `dense_X` converts it, and one that is too large is skipped.
     dense_only = False
 
-    criterion: str
+    criterion = "lasso"
     X: Any
     y: np.ndarray
     fit_intercept: bool
@@ -54,10 +60,8 @@ class CriterionSolver(BaseSolver):
     def skip(self, criterion: str = "lasso", **problem: Any) -> tuple[bool, str | None]:
         if criterion not in self.criteria:
             return True, f"does not solve {criterion}"
-        X = problem["X"]
-        if self.dense_only and sparse.issparse(X) and np.prod(X.shape) > MAX_DENSIFIED_ENTRIES:
-            return True, f"needs a dense X, which would have over {MAX_DENSIFIED_ENTRIES:,} entries"
-        reason = self.cannot_solve(criterion=criterion, **problem)
+        reason = too_large_to_densify(problem["X"]) if self.dense_only else None
+        reason = reason or self.cannot_solve(criterion=criterion, **problem)
         return reason is not None, reason
 
     def cannot_solve(self, **problem: Any) -> str | None:
@@ -79,7 +83,7 @@ class CriterionSolver(BaseSolver):
                 self.fit = solve(stop_val)
 
     def _iterate(self, solve: Callable[[], Any], keep_going: Callable[[], bool]) -> None:
-        self.fit = np.zeros(self.X.shape[1]), 0.0
+        self.fit = np.zeros(self.X.shape[1]), self.y.mean()
         if keep_going():
             for self.fit in solve():
                 if not keep_going():
@@ -128,6 +132,14 @@ class PathSolver(CriterionSolver):
 
     def solve_lasso_path(self, tol: float) -> Any:
         return self.path(self.lmbds / len(self.y), tol)
+
+    def completed(self, coefs: Any, intercepts: Any, n_penalties: int) -> tuple[Any, Any]:
+        """A path that its library gave up on, padded with zeros so that it is scored as it is."""
+        missing = n_penalties - len(intercepts)
+        if missing == 0:
+            return coefs, intercepts
+        zeros = sparse.csr_matrix((missing, self.X.shape[1]))
+        return sparse.vstack([sparse.csr_matrix(coefs), zeros]), np.pad(intercepts, (0, missing))
 
     def get_result(self) -> dict[str, Any]:
         result = super().get_result()

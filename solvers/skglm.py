@@ -1,0 +1,46 @@
+from typing import Any
+
+import numpy as np
+from skglm.datafits import Quadratic
+from skglm.experimental import SqrtLasso
+from skglm.penalties import L1
+from skglm.solvers import AndersonCD
+
+from benchmark_lasso.baselines.centring import Centred
+from benchmark_lasso.plugin.solver import PathSolver, too_large_to_densify
+
+# skglm's tolerance is an absolute violation of optimality. At this many penalties it is loose.
+LOOSE = 10
+
+
+class Solver(PathSolver):
+    """Working sets with Anderson acceleration (Bertrand et al. 2022), compiled by numba."""
+
+    name = "skglm"
+    requirements = ["pip::skglm"]
+    criteria = ("lasso", "lasso_path", "sqrt_lasso")
+
+    def cannot_solve(self, **problem: Any) -> str | None:
+        return too_large_to_densify(problem["X"]) if problem["criterion"] == "sqrt_lasso" else None
+
+    def path(self, alphas: np.ndarray, tol: float) -> Any:
+        data = Centred(self.X, self.y, self.fit_intercept)
+        # Centring beats skglm's own intercept, but it would fill in a sparse X.
+        own_intercept = data.pending is not None
+        solver = AndersonCD(max_iter=100, fit_intercept=own_intercept)
+        coefs = np.zeros((len(alphas), data.X.shape[1] + own_intercept))
+        coef, fit = coefs[0].copy(), np.zeros(len(data.y))
+        for row, alpha in zip(coefs, alphas, strict=True):
+            solver.tol = tol * (LOOSE * alpha or 1.0)
+            # Both `coef` and `fit` are updated in place, and start the next penalty.
+            row[:] = solver.solve(
+                data.X, data.y, Quadratic(), L1(alpha), coef, fit, run_checks=False
+            )[0]
+        if own_intercept:
+            return coefs[:, :-1], coefs[:, -1] + data.y_mean
+        return data.with_intercept(coefs)
+
+    def solve_sqrt_lasso(self, tol: float) -> Any:
+        data = Centred(self.dense_X(), self.y, self.fit_intercept)
+        model = SqrtLasso(tol=tol * (LOOSE * self.lmbd or 1.0), fit_intercept=False)
+        return data.with_intercept(model.path(data.X, data.y, alphas=[self.lmbd])[1][0])
