@@ -5,6 +5,7 @@ from .constrained_lasso import ConstrainedLasso
 from .dantzig import Dantzig
 from .lasso import Lasso
 from .lasso_path import LassoPath
+from .recovery import Recovery
 from .ridge import Ridge
 from .sqrt_lasso import SqrtLasso
 
@@ -15,6 +16,7 @@ CRITERIA: dict[str, type[Criterion]] = {
     "sqrt_lasso": SqrtLasso,
     "constrained_lasso": ConstrainedLasso,
     "ridge": Ridge,
+    "recovery": Recovery,
 }
 
 
