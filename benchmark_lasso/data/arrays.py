@@ -79,7 +79,11 @@ def _sparse_deviations(X: Design) -> np.ndarray:
 
 def standardize_in_place(X: Design) -> Design:
     """Give the columns unit variance. Centre them too, unless that would fill a sparse X."""
-    deviations = column_deviations(X)
+    with np.errstate(over="ignore", invalid="ignore"):
+        deviations = column_deviations(X)
+    if not np.isfinite(deviations).all():
+        column = np.isfinite(deviations).argmin() + 1
+        raise ValueError(f"Feature {column} has values so large that their squares overflow.")
     scales = np.where(deviations > 0, deviations, 1.0)
     if sparse.issparse(X):
         X.data /= np.repeat(scales, np.diff(X.indptr))

@@ -32,11 +32,11 @@ class RealDataset(NamedDataset):
 
     PLANTING: dict[str, list[Any]] = {"plant": [0], "snr": [3.0], "signal": ["sparse"]}
 
-    _loaded: tuple[Design, np.ndarray] | None = None
+    _loaded: tuple[Design, np.ndarray | None] | None = None
 
     @abstractmethod
-    def load(self) -> tuple[Design, np.ndarray]:
-        """Return the design and its own response."""
+    def load(self) -> tuple[Design, np.ndarray | None]:
+        """Return the design and its own response, which a planted truth can do without."""
 
     def silent_parameters(self) -> Collection[str]:
         return self.PLANTING if self.plant == 0 else ()

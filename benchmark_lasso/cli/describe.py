@@ -1,0 +1,37 @@
+"""``benchmark-lasso describe``: how a file is read, and what its design is like."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from benchmark_lasso.cli.data_options import data_options
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@data_options
+def describe(file: Path, file_options: dict[str, Any]) -> None:
+    """Show how FILE is read, and what its design is like.
+
+    FILE is CSV or TSV, a spreadsheet, Parquet, .npz or svmlight.
+    """
+    from benchmark_lasso.criteria.design import Design
+    from benchmark_lasso.data.files import load_file
+    from benchmark_lasso.data.options import FileOptions
+    from benchmark_lasso.theory.diagnostics import describe_design
+
+    loaded = load_file(file, FileOptions(**file_options))
+    X, y = loaded.X, loaded.y
+    assert y is not None
+    n_samples, n_features = X.shape
+    lambda_max = Design(X, y, fit_intercept=True).lambda_max
+    lines = {
+        "shape": f"{n_samples:,} rows x {n_features:,} features",
+        **loaded.notes,
+        "lambda_max": f"{lambda_max:.6g} (with an intercept; alpha = {lambda_max / n_samples:.6g})",
+        **describe_design(X),
+    }
+    width = max(map(len, lines))
+    for label, text in lines.items():
+        click.echo(f"{label:<{width}}  {text}")

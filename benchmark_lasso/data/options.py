@@ -1,0 +1,49 @@
+"""How a user's file is to be read. The `file` dataset's parameters are these fields."""
+
+import codecs
+from dataclasses import dataclass
+
+from benchmark_lasso.data.arrays import check_flag
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+_DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    target: str | None = None
+    standardize: bool = True
+    drop_missing: bool = False
+    exclude: str | None = None  # column names, separated by commas
+    categorical: str | None = None  # likewise
+    separator: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    encoding: str = "utf-8"
+
+    def __post_init__(self) -> None:
+        check_flag("standardize", self.standardize)
+        check_flag("drop_missing", self.drop_missing)
+        # benchopt reads `target=2020` as a number.
+        for name in ("target", "exclude", "categorical", "separator", "sheet"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, str(getattr(self, name)))
+        if self.decimal is not None and self.decimal not in _DECIMAL_NAMES:
+            raise ValueError(f"decimal must be 'point' or 'comma'; got {self.decimal!r}.")
+        if self.delimiter is not None and len(self.delimiter.encode()) != 1:
+            raise ValueError(
+                "separator must be one ASCII character, or tab, comma, semicolon or space; "
+                f"got {self.separator!r}."
+            )
+        try:
+            codecs.lookup(self.encoding)
+        except (LookupError, TypeError):
+            raise ValueError(f"Unknown encoding {self.encoding!r}.") from None
+
+    @property
+    def delimiter(self) -> str | None:
+        return _SEPARATOR_NAMES.get(self.separator or "", self.separator)
+
+    @property
+    def decimal_mark(self) -> str | None:
+        return _DECIMAL_NAMES.get(self.decimal or "")
