@@ -1,0 +1,175 @@
+"""Combine results files: whole curves only, and nothing pooled that is not comparable."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from benchmark_lasso.report.files import ENVIRONMENT, KEY, STATUS_COLUMNS, ResultsFile
+from benchmark_lasso.report.names import count, format_accuracy, listing
+from benchmark_lasso.report.rules import ACCURACIES
+
+# A solver with one of these statuses tried the problem, so having no curve counts against it.
+ATTEMPTED = ("converged", "stalled", "timed out", "failed", "crashed")
+FAILURES = ("failed", "crashed")
+_PROBLEM = ["dataset", "objective"]
+_ENTRY = ["setup", *KEY]
+
+
+@dataclass(frozen=True)
+class Results:
+    """``status`` has one row per (setup, dataset, objective, solver), ``points`` its curves.
+
+    A setup is a set of timings that may be compared: one machine and one thread count.
+    """
+
+    files: Sequence[ResultsFile]
+    points: pd.DataFrame
+    status: pd.DataFrame
+    environments: pd.DataFrame
+    notes: list[str]
+
+
+def combine(files: Sequence[ResultsFile]) -> Results:
+    if not files:
+        raise ValueError("give at least one results file")
+    # Oldest first; files that tie stay in the order given.
+    files = sorted(files, key=lambda file: max(file.points["run_date"].unique(), default=""))
+    notes: list[str] = []
+    points = pd.concat([f.points.assign(file=i) for i, f in enumerate(files)], ignore_index=True)
+    points = _unsplice(points)
+    points["setup"] = _setups(points, notes)
+    points["variant"] = _data_variants(points)
+    status = pd.concat(
+        [_entries(file, points[points["file"] == i]).assign(file=i) for i, file in enumerate(files)]
+    )
+    status = _place_curveless(status.reset_index(drop=True))
+    _name_variants(points, status, notes)
+    status = _newest(status, notes)
+    points = points.merge(status[["file", *_ENTRY]], on=["file", *_ENTRY])
+    status = _with_absent(status).sort_values(_ENTRY, ignore_index=True)
+    environments = points[["setup", *ENVIRONMENT]].drop_duplicates(ignore_index=True)
+    return Results(files, points, status, environments, notes + _run_notes(files, environments))
+
+
+def _unsplice(points: pd.DataFrame) -> pd.DataFrame:
+    """`benchopt merge` leaves an older run's tail on a shorter rerun: keep the newest run."""
+    age = pd.Series(pd.factorize(points["run_date"], sort=True)[0], index=points.index)
+    curve = [points[column] for column in ("file", "machine", "threads", *KEY)]
+    return points[age == age.groupby(curve).transform("max")].copy()
+
+
+def _setups(points: pd.DataFrame, notes: list[str]) -> pd.Series:
+    """Number the setups. One run's nodes form one setup when their processors are the same."""
+    columns = ["file", "run_date", "cpu", "threads"]
+    machines = points.groupby(columns)["machine"].unique()
+    identities = [(*run[2:], *sorted(nodes)) for run, nodes in machines.items()]
+    numbers = {identity: i + 1 for i, identity in enumerate(dict.fromkeys(identities))}
+    if len(numbers) > 1:
+        notes.append(
+            "These timings come from different machines or thread counts. Each of the "
+            f"{len(numbers)} setups has its own leaderboards, and they are never compared."
+        )
+    if (nodes := max(map(len, machines), default=1)) > 1:
+        notes.append(
+            f"One run was spread over {nodes} different machines with the same processor, and "
+            "their timings are compared. Differences in their load or memory are not corrected."
+        )
+    setups = pd.Series([numbers[i] for i in identities], machines.index, dtype=int, name="setup")
+    return points[columns].join(setups, on=columns)["setup"]
+
+
+def _data_variants(points: pd.DataFrame) -> pd.Series:
+    """Number the different data under one name. Repetitions may differ, solvers may not."""
+    draws = points[[*_PROBLEM, "repetition", "data_hash"]].drop_duplicates()
+    draws["variant"] = draws.groupby([*_PROBLEM, "repetition"]).cumcount()
+    variant = points[list(draws)[:-1]].merge(draws, how="left")["variant"].set_axis(points.index)
+    return variant.groupby([points[column] for column in ("file", *_ENTRY)]).transform("max")
+
+
+def _entries(file: ResultsFile, points: pd.DataFrame) -> pd.DataFrame:
+    """The file's recorded statuses, and inferred ones for the curves that have none."""
+    keys = [*_ENTRY, "criterion", "variant"]
+    reached = points.reindex(columns=[*keys, "repetition", "objective_suboptimality"])
+    best = reached.groupby([*keys, "repetition"])["objective_suboptimality"].min()
+    curves = best.groupby(keys).max().rename("worst").reset_index()
+    entries = curves.merge(file.status, on=KEY, how="outer", suffixes=("", "_named"))
+    entries["criterion"] = entries["criterion"].fillna(entries.pop("criterion_named"))
+    unrecorded, short = entries["status"].isna(), entries["worst"] > min(ACCURACIES)
+    entries.loc[unrecorded, ["status", "detail"]] = "converged", "inferred from the curve"
+    entries.loc[unrecorded & short, "status"] = "stalled"
+    entries.loc[unrecorded & short, "detail"] = [
+        f"inferred from the curve: ended at {worst:.1e}, on a stall, the timeout or the point limit"
+        for worst in entries.loc[unrecorded & short, "worst"]
+    ]
+    return entries.drop(columns="worst")
+
+
+def _place_curveless(status: pd.DataFrame) -> pd.DataFrame:
+    """An entry without a curve has no provenance: it goes with its nearest neighbours."""
+    for column, neighbours, default in (
+        ("setup", (["file", *_PROBLEM], ["file"], _PROBLEM), 1),
+        ("variant", (["file", *_PROBLEM], _PROBLEM), 0),
+    ):
+        known = status[column].astype(float)
+        for keys in neighbours:
+            known = known.fillna(known.groupby([status[key] for key in keys]).transform("last"))
+        status[column] = known.fillna(default).astype(int)
+    return status
+
+
+def _name_variants(points: pd.DataFrame, status: pd.DataFrame, notes: list[str]) -> None:
+    ambiguous = sorted(status.loc[status["variant"] > 0, "dataset"].unique())
+    if not ambiguous:
+        return
+    notes.append(
+        f"Different data were found under one name ({listing(ambiguous)}). "
+        "Each version is a problem of its own, marked (data 1), (data 2) and so on."
+    )
+    for frame in (points, status):
+        rows = frame["dataset"].isin(ambiguous)
+        frame.loc[rows, "dataset"] += " (data " + (frame.loc[rows, "variant"] + 1).astype(str) + ")"
+
+
+def _newest(status: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Keep each entry's newest attempt; a later "not installed" erases no result."""
+    status = status.assign(tried=status["status"].isin(ATTEMPTED)).sort_values(["tried", "file"])
+    superseded = status.duplicated(_ENTRY, keep="last")
+    if repeated := int((superseded & status["tried"]).sum()):
+        notes.append(
+            f"Some solvers ran the same problem in several files. The newest run is kept whole, "
+            f"and {count(repeated, 'older result')} left out."
+        )
+    return status.loc[~superseded, ["file", "setup", "criterion", *STATUS_COLUMNS]]
+
+
+def _with_absent(status: pd.DataFrame) -> pd.DataFrame:
+    """Add a row wherever a solver of a criterion left no trace on one of its problems."""
+    board = ["setup", "criterion"]
+    solvers = status.loc[status["status"].isin(ATTEMPTED), [*board, "solver"]].drop_duplicates()
+    expected = status[[*board, *_PROBLEM]].drop_duplicates().merge(solvers, on=board)
+    return status.merge(expected, how="outer", on=[*board, *KEY]).fillna(
+        {"status": "not recorded", "detail": "no curve and no status: skipped, failed or not run"}
+    )
+
+
+def _run_notes(files: Sequence[ResultsFile], environments: pd.DataFrame) -> list[str]:
+    notes = []
+    if plain := [file.name for file in files if file.status.empty]:
+        notes.append(
+            f"No statuses are stored in {listing(plain)}, as after a plain benchopt run. They are "
+            f"inferred from the curves (converged means {format_accuracy(min(ACCURACIES))}). A "
+            "solver that failed left no trace and counts as not run, and whether parallel jobs "
+            "shared the machine is unknown."
+        )
+    if (workers := max(file.workers or 1 for file in files)) > 1:
+        notes.append(
+            f"Up to {workers} workers ran at once. Timings that shared a machine competed for its "
+            "cores and memory, so they are noisier than those of a sequential run."
+        )
+    versions = environments.assign(package=environments["packages"].astype(str).str.split(", "))
+    versions = versions.explode("package")[["setup", "package"]].drop_duplicates()
+    names = [(setup, package.split(" ")[0]) for setup, package in versions.to_numpy()]
+    if mixed := sorted({name for setup, name in names if names.count((setup, name)) > 1}):
+        notes.append(f"Timings made with different versions of {listing(mixed)} are compared.")
+    return notes

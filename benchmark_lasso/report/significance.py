@@ -1,0 +1,133 @@
+"""Pairwise tests between solvers, and the ranks that survive their correction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import ndtr, stdtr
+
+from benchmark_lasso.inference.corrections import holm
+from benchmark_lasso.report.rules import DRIFT, LEVEL
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    """Solver-by-solver matrices, NaN where two solvers share no problem.
+
+    ``loss[a, b]`` is by how much a is worse than b, on the problems that both entered.
+    """
+
+    loss: Array
+    p: Array
+
+
+def median_with_noise(samples: Array) -> tuple[Array, Array, float]:
+    """Each column's median, the variance of that median, and its degrees of freedom.
+
+    The variance is Yuen's, winsorised by a fifth at each end so that one stalled repetition does
+    not hide a real difference, times pi / 2, the most that a median loses against a mean.
+    """
+    n = len(samples)
+    ordered = np.sort(samples, axis=0)
+    median = (ordered[(n - 1) // 2] + ordered[n // 2]) / 2
+    if n == 1:
+        return median, np.full_like(median, np.nan), np.nan
+    cut = n // 5
+    kept = n - 2 * cut
+    winsorised = ordered.clip(ordered[cut], ordered[n - 1 - cut])
+    return median, np.pi / 2 * winsorised.var(axis=0) * n / (kept * (kept - 1)), kept - 1
+
+
+def compare_times(log_time: Array, variance: Array, freedom: Array) -> Comparisons:
+    """Welch's test on the mean log ratio over shared problems. Inputs are problem by solver.
+
+    A few repetitions often agree by luck, so no cell counts as steadier than the typical cell.
+    """
+    measured = variance[variance > 0]
+    typical = np.exp(np.log(measured).mean()) if measured.size else 0.0
+    variance = np.maximum(variance, typical)
+    loss, p = _untested(log_time.shape[1])
+    for a, b in combinations(range(len(p)), 2):
+        difference = log_time[:, a] - log_time[:, b]
+        shared = ~np.isnan(difference)
+        if not shared.any():
+            continue
+        loss[a, b] = difference[shared].mean()
+        loss[b, a] = -loss[a, b]
+        # A problem timed once says nothing about its noise, so it is no evidence.
+        repeated = shared & ~np.isnan(variance[:, a] + variance[:, b])
+        evidence = difference[repeated].sum()
+        p[a, b] = p[b, a] = 1.0
+        if evidence * loss[a, b] > 0:
+            cells = np.ix_(repeated, [a, b])
+            total = (variance[cells] + DRIFT**2).sum()
+            unsteadiness = (variance[cells] ** 2 / freedom[cells]).sum()
+            degrees = total**2 / unsteadiness if unsteadiness else np.inf
+            p[a, b] = p[b, a] = 2 * stdtr(degrees, -abs(evidence) / np.sqrt(total))
+    return Comparisons(loss, p)
+
+
+def compare_scores(scores: pd.DataFrame) -> Comparisons:
+    """A paired sign-flip test, in its normal form, on scores where higher is better.
+
+    Rows are independent draws of the data, indexed by (problem, draw); columns are methods.
+    """
+    loss, p = _untested(scores.shape[1])
+    values = scores.to_numpy()
+    problem = pd.factorize(scores.index.get_level_values(0))[0]
+    for a, b in combinations(range(len(p)), 2):
+        difference = values[:, b] - values[:, a]
+        shared = ~np.isnan(difference)
+        if not shared.any():
+            continue
+        draws = np.bincount(problem[shared])
+        terms = difference[shared] / draws[problem[shared]] / np.count_nonzero(draws)
+        loss[a, b], loss[b, a] = terms.sum(), -terms.sum()
+        spread = np.linalg.norm(terms)
+        p[a, b] = p[b, a] = 2 * ndtr(-abs(terms.sum()) / spread) if spread else 1.0
+    return Comparisons(loss, p)
+
+
+def corrected(family: Sequence[Comparisons]) -> list[Comparisons]:
+    """Holm's correction over every pair of every member, as one family."""
+    tested = [np.triu(~np.isnan(member.p), 1) for member in family]
+    raw = [member.p[pairs] for member, pairs in zip(family, tested, strict=True)]
+    adjusted = np.split(holm(np.concatenate([[], *raw])), np.cumsum([len(p) for p in raw]))
+    members = []
+    for member, pairs, values in zip(family, tested, adjusted, strict=False):
+        p = member.p.copy()
+        p[pairs] = p.T[pairs] = values
+        members.append(Comparisons(member.loss, p))
+    return members
+
+
+def standings(
+    solvers: Sequence[str], entered: NDArray[np.int_], tests: Comparisons, margin: float
+) -> pd.DataFrame:
+    """Rank, standing, loss against the best and p-value against the first, in order of merit.
+
+    A solver's rank is one more than the number that beat it, significantly and by the margin.
+    ``entered`` counts each solver's problems; losses are taken through one that entered most.
+    """
+    beaten_by = (tests.p <= LEVEL) & (tests.loss >= margin)
+    widest = np.flatnonzero(entered == entered.max())
+    reference = widest[np.nanargmin(tests.loss[widest, widest[0]])]
+    loss = tests.loss[:, reference] - np.nanmin(tests.loss[:, reference])
+    compared = ~np.isnan(loss)
+    rank = np.where(compared, 1.0 + beaten_by.sum(axis=1), np.nan)
+    top = rank == np.nanmin(rank)
+    leading = "tie" if top.sum() > 1 else "best" if compared.sum() > 1 else "unopposed"
+    standing = np.where(top, leading, np.where(compared, "behind", "not compared"))
+    table = pd.DataFrame({"rank": rank, "solver": solvers, "standing": standing, "loss": loss})
+    table = table.sort_values(["rank", "loss", "solver"])
+    return table.assign(p_holm=tests.p[table.index, table.index[0]])
+
+
+def _untested(n_solvers: int) -> tuple[Array, Array]:
+    p = np.full((n_solvers, n_solvers), np.nan)
+    return np.where(np.eye(n_solvers, dtype=bool), 0.0, p), p
