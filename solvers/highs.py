@@ -10,7 +10,8 @@ from benchmark_lasso.baselines.dantzig_lp import count_entries, solve_whole
 from benchmark_lasso.plugin.solver import CriterionSolver
 
 MAX_LP_ENTRIES = 2_000_000
-START = dict(tol=1e-4, max_iter=20, max_epochs=1000)
+# The start only has to be near: a tighter lasso costs more than the pivots that it saves.
+START = dict(tol=1e-4, max_iter=10, max_epochs=200)
 
 
 class Solver(CriterionSolver):
@@ -41,8 +42,6 @@ class Solver(CriterionSolver):
             yield *data.with_intercept(coef), dual
 
     def _rough_lasso(self, data: Centred) -> np.ndarray:
-        if self.lmbd == 0:
-            return np.zeros(data.X.shape[1])
         alphas = [self.lmbd / len(data.y)]
         path = celer_path(
             data.X, data.y, "lasso", alphas=alphas, prune=1, **START, **data.offsets()

@@ -9,7 +9,7 @@ from benchmark_lasso.plugin.stopping import CertifiedStop
 
 
 class Solver(CriterionSolver):
-    """Orthogonal matching pursuit. It does not solve the lasso, and levels off above the optimum."""
+    """Orthogonal matching pursuit. No lasso solver: it levels off above the optimum."""
 
     name = "omp"
     requirements = ["scikit-learn"]

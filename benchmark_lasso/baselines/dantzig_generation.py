@@ -15,8 +15,8 @@ from .highs import new_model, solve_model
 # Violations below this, relative to lambda for a row and to 1 for a column, are rounding.
 SLACK = 1e-11
 MIN_BATCH = 10
-BATCH_SHARE = 0.5
-PRIMAL_SIMPLEX, DUAL_SIMPLEX = 4, 1
+BATCH_SHARE = 0.25
+DEVEX = 1
 
 
 class RestrictedProblem:
@@ -27,7 +27,7 @@ class RestrictedProblem:
         top = int(np.abs(correlations).argmax())
         self.gram_unit = float(np.sum(design.columns([top]) ** 2))
         self.row_unit = max(lmbd, 1e-4 * abs(correlations[top]))
-        self.model = new_model(simplex_scale_strategy=0)
+        self.model = new_model(simplex_scale_strategy=0, simplex_dual_edge_weight_strategy=DEVEX)
         self.rows = self.columns = np.empty(0, dtype=np.intp)
         self.signs = np.empty(0)
         # The features in use are gathered once, and each Gram entry is computed once.
@@ -64,13 +64,30 @@ class RestrictedProblem:
         basis.row_status = [status.kLower if sign > 0 else status.kUpper for sign in self.signs]
         self.model.setBasis(basis)
 
-    def solve(self, strategy: int) -> tuple[np.ndarray, np.ndarray] | None:
+    def solve(self) -> tuple[np.ndarray, np.ndarray] | None:
         """The sizes of the columns and the multipliers of the rows, or None if infeasible."""
-        self.model.setOptionValue("simplex_strategy", strategy)
         solution = solve_model(self.model)
         if solution is None:
             return None
         return solution[0] * self.row_unit / self.gram_unit, solution[1] / self.gram_unit
+
+    def refined(self, sizes: np.ndarray, multipliers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """One Newton step on the final basis, since HiGHS's updated factors lose digits."""
+        status, basis = highspy.HighsBasisStatus, self.model.getBasis()
+        basic = np.flatnonzero([each == status.kBasic for each in basis.col_status])
+        tight = np.flatnonzero([each != status.kBasic for each in basis.row_status])
+        rows, columns = self.row_features[tight], self.column_features[basic]
+        block = rows @ columns.T
+        slopes = rows @ (self.design.y - sizes[basic] @ columns)
+        sizes, multipliers = sizes.copy(), multipliers.copy()
+        sizes[basic] += np.linalg.lstsq(block, slopes - self.lmbd * np.sign(slopes))[0]
+        multipliers[tight] += np.linalg.lstsq(block.T, 1 - columns @ (multipliers[tight] @ rows))[0]
+        return sizes, multipliers
+
+    def expand(self, sizes: np.ndarray, multipliers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        count = len(self.correlations)
+        coef = np.bincount(self.columns, self.signs * sizes, count)
+        return coef, np.bincount(self.rows, multipliers, count)
 
     def missing(self, features: np.ndarray, signs: np.ndarray) -> np.ndarray:
         return ~np.isin((features + 1) * signs, (self.columns + 1) * self.signs)
@@ -95,15 +112,13 @@ def generate(
     problem.add_rows(support)
     problem.add_columns(support, np.sign(start[support]))
     problem.start_at_lasso()
-    strategy = PRIMAL_SIMPLEX
     while True:
-        solution = problem.solve(strategy)
+        solution = problem.solve()
         if solution is None:
             _restore_feasibility(problem)
             continue
         sizes, multipliers = solution
-        coef = np.bincount(problem.columns, problem.signs * sizes, n_features)
-        yield coef, np.bincount(problem.rows, multipliers, n_features)
+        yield problem.expand(sizes, multipliers)
 
         batch = max(MIN_BATCH, int(BATCH_SHARE * np.count_nonzero(sizes)))
         slopes = design.correlate(design.y - sizes @ problem.column_features)
@@ -119,8 +134,8 @@ def generate(
         if len(columns):
             problem.add_columns(columns, np.sign(prices[columns]))
         elif not len(rows):
-            return
-        strategy = DUAL_SIMPLEX if len(rows) else PRIMAL_SIMPLEX
+            break
+    yield problem.expand(*problem.refined(sizes, multipliers))
 
 
 def _worst(excess: np.ndarray, count: int) -> np.ndarray:

@@ -25,8 +25,7 @@ class IndependentOracle:
         return np.array([self._solve_lasso(lmbd) for lmbd in lmbds])
 
     def dantzig(self, lmbd: float) -> tuple[np.ndarray, np.ndarray]:
-        start = self._solve_lasso(max(lmbd, INTERPOLATING * self.design.lambda_max))
-        return deque(generate(self.design, lmbd, start), maxlen=1)[0]
+        return deque(generate(self.design, lmbd, self._solve_lasso(lmbd)), maxlen=1)[0]
 
     def sqrt_lasso(self, lmbd: float) -> tuple[np.ndarray, np.ndarray]:
         def mismatch(log_penalty: float) -> float:

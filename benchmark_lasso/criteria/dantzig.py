@@ -22,6 +22,11 @@ class Dantzig(CertifiedCriterion):
         """The least l1 norm with which a fit could be as long as y."""
         return float(np.linalg.norm(self.design.y) / (self.design.norms.max() or 1.0))
 
+    def skip_reason(self) -> str | None:
+        if self.reg == 0:
+            return "the exact penalty needs a strictly feasible point, and reg=0 leaves none"
+        return None
+
     def parameters(self) -> dict[str, Any]:
         return {"lmbd": self.lmbd}
 
@@ -31,10 +36,8 @@ class Dantzig(CertifiedCriterion):
             return Certificate(0.0, 0.0, {"weight": weight})
         coef, dual = oracle.dantzig(self.lmbd)
         lower, dual_norm = self._dual_bound(dual)
-        # |w|_1 >= lower - dual_norm * violation for every w, so this weight is always enough.
-        weight = 2 * dual_norm
-        if self.lmbd > 0:
-            weight = max(weight, self._interior_weight(oracle))
+        # |w|_1 >= lower - dual_norm * violation for every w, so the first is always enough.
+        weight = max(2 * dual_norm, self._interior_weight(oracle))
         upper = np.abs(coef).sum() + weight * self._violation(coef)
         return Certificate(lower, float(upper), {"weight": weight})
 

@@ -7,7 +7,7 @@ from typing import Any
 from benchopt import BaseObjective, BaseSolver, callback, runner
 from benchopt.utils.sys_info import get_sys_info
 
-from .fingerprint import code_hash
+from .fingerprint import code_hash, imports_hash
 from .threads import thread_count
 
 # benchopt starts a shell for this at every point, which costs more than most solves.
@@ -47,3 +47,6 @@ def _set_objective_or_skip(solver: BaseSolver, objective: BaseObjective) -> tupl
 def install() -> None:
     runner.get_sys_info = callback.get_sys_info = system_info
     BaseSolver._set_objective = _set_objective_or_skip
+    # benchopt hashes a solver's own file, but not the code that it imports.
+    BaseSolver._get_state = lambda solver: {"imports": imports_hash(type(solver).__module__)}
+    BaseSolver.__setstate__ = lambda solver, state: None
