@@ -1,0 +1,127 @@
+"""Hand curves to benchopt's back ends. Wherever one lands, it runs in a supervised worker."""
+
+import hashlib
+import os
+import platform
+import threading
+import time
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout, suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import psutil
+from benchopt.parallel_backends import DISTRIBUTED_BACKENDS, check_parallel_config, parallel_run
+
+from benchmark_lasso.runs.curve import Task, time_curve
+from benchmark_lasso.runs.plugins import Source
+from benchmark_lasso.runs.status import Outcome, Status
+from benchmark_lasso.runs.suites import read_mapping
+from benchmark_lasso.runs.worker import Worker
+
+# Back end -> the module that it needs, and the extra that installs it.
+_EXTRAS = {"dask": ("distributed", "dask"), "submitit": ("submitit", "slurm")}
+
+
+class Workers(threading.local):
+    """Which worker runs which plugin.
+
+    Shipped plugins share one, and with it their imports, the data and the reference solution.
+    A user's solver has its own, where it can disturb no rival. A solver that has cost the shared
+    worker its life moves to a spare one, so that the others do not compile again and again.
+    """
+
+    def __init__(self) -> None:
+        self._workers: dict[Path | str, Worker] = {}
+        self.deadly: set[Path] = set()
+
+    def of(self, source: Source) -> Worker:
+        key: Path | str = "spare" if source.file in self.deadly else "shared"
+        if source.kind == "Solver" and not source.shipped:
+            key = source.file
+        if key not in self._workers:
+            self._workers[key] = Worker()
+        return self._workers[key]
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.deadly.clear()
+        while self._workers:
+            self._workers.popitem()[1].__exit__()
+
+
+WORKERS = Workers()
+
+
+def this_host() -> str:
+    return hashlib.sha256(platform.node().encode()).hexdigest()[:12]
+
+
+def read_parallel_config(path: Path) -> dict[str, Any]:
+    backend = read_mapping(path).get("backend")
+    if backend not in DISTRIBUTED_BACKENDS:
+        choices = ", ".join(DISTRIBUTED_BACKENDS)
+        raise ValueError(f"{path.name}: backend must be one of {choices}; got {backend!r}")
+    if backend in _EXTRAS and not find_spec(_EXTRAS[backend][0]):
+        extra = _EXTRAS[backend][1]
+        raise ValueError(f"The {backend} back end needs: pip install 'benchmark_lasso[{extra}]'")
+    with redirect_stdout(None):
+        return check_parallel_config(path, n_jobs=None)
+
+
+def dispatch(
+    tasks: Iterable[tuple[str, Task]], parallel_config: dict[str, Any] | None, scratch: Path
+) -> Iterator[tuple[str, Outcome, str]]:
+    """Yield each task's key, outcome and log as it ends. `tasks` is read as they start."""
+    config = dict(parallel_config or {"backend": "loky", "n_jobs": 1})
+    if config["backend"] != "submitit":
+        config["batch_size"] = 1  # a curve is stored as soon as it ends
+    if config["backend"] == "dask" and not config.keys() & {
+        "dask_address",
+        "dask_scheduler_file",
+        "dask_cluster",
+    }:
+        # Left alone, a local cluster serves its dashboard to the whole network.
+        config = dict(dask_dashboard_address=None, dask_local_directory=str(scratch)) | config
+    leader = os.getpid() if config["backend"] == "loky" else None
+    # benchopt sizes a SLURM job from `timeout`.
+    jobs = (
+        dict(key=key, task=task, leader=leader, timeout=task.setup_limit + task.timeout)
+        for key, task in tasks
+    )
+    benchmark = SimpleNamespace(get_slurm_folder=lambda: scratch / "slurm")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r".*tasks .* (cancelled|not used)", UserWarning)
+        for key, outcome, log, _ in parallel_run(benchmark, _run_job, jobs, config):
+            yield key, outcome, log
+
+
+def _run_job(key: str, task: Task, leader: int | None, timeout: float) -> tuple[str, Outcome, str]:
+    if leader not in (None, os.getpid()):
+        _end_with(leader)
+    worker, started = WORKERS.of(task.solver.source), time.time()
+    outcome, log = time_curve(task, worker)
+    outcome.host, outcome.started, outcome.ended = this_host(), started, time.time()
+    if outcome.status in (Status.TIMED_OUT, Status.CRASHED) and not worker.alive:
+        WORKERS.deadly.add(task.solver.source.file)
+    return key, outcome, log
+
+
+@cache
+def _end_with(pid: int) -> None:
+    """loky's processes outlive a parent that is killed outright."""
+
+    def wait_and_exit() -> None:
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(pid)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=wait_and_exit, daemon=True).start()

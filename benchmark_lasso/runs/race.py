@@ -1,0 +1,215 @@
+"""Every (dataset, objective, solver) of a suite: what is left to run, and how each ended."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import joblib
+
+from benchmark_lasso.runs.curve import Task, hash_data
+from benchmark_lasso.runs.dispatch import WORKERS, dispatch, this_host
+from benchmark_lasso.runs.folder import OutputFolder
+from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, Selector, find, load
+from benchmark_lasso.runs.status import (
+    BROKEN,
+    Outcome,
+    Status,
+    most_at_once,
+    summarise,
+    without_paths,
+)
+from benchmark_lasso.runs.suites import Suite
+from benchmark_lasso.runs.worker import CallError
+
+
+@dataclass
+class Entry:
+    """One solver on one problem."""
+
+    dataset: Plugin
+    objective: Plugin
+    solver: Plugin
+    repetitions: int
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+
+    @property
+    def settled(self) -> bool:
+        """Whether no repetition is left that is worth its cost."""
+        hopeless = any(
+            not outcome.points and outcome.status != Status.FAILED
+            for outcome in self.outcomes.values()
+        )
+        return hopeless or len(self.outcomes) == self.repetitions
+
+    def status(self) -> tuple[Status, str]:
+        if not self.outcomes:
+            return Status.SKIPPED, "the run was interrupted before it"
+        return summarise(list(self.outcomes.values()), self.repetitions)
+
+    def row(self) -> dict[str, str]:
+        status, detail = self.status()
+        names = dict(
+            dataset=self.dataset.name, objective=self.objective.name, solver=self.solver.name
+        )
+        return names | dict(status=str(status), detail=detail)
+
+
+# Called with an entry, its newest outcome, and what the plugin printed if it broke.
+Listener = Callable[[Entry, Outcome, str], None]
+
+
+class Race:
+    """Use inside ``with WORKERS``, which ends the processes that it starts."""
+
+    def __init__(
+        self, suite: Suite, folder: OutputFolder, parallel_config: dict[str, Any] | None = None
+    ) -> None:
+        self.suite, self.folder, self.parallel_config = suite, folder, parallel_config
+        datasets, objectives, solvers = _load_all(
+            Dataset=suite.dataset, Objective=suite.objective, Solver=suite.solver
+        )
+        self.problems = [
+            [Entry(dataset, objective, solver, suite.n_repetitions) for solver in solvers]
+            for dataset in datasets
+            for objective in objectives
+        ]
+        self.entries = [entry for problem in self.problems for entry in problem]
+        if not self.entries:
+            raise ValueError("Nothing to run: a parameter has an empty list of values")
+        self.reused = 0
+        self.finished = False
+        self._hung_in_setup: set[str] = set()
+        self._places: dict[str, tuple[Entry, int]] = {}
+
+    def run(self, listener: Listener) -> None:
+        tasks = self._tasks(listener)
+        for key, outcome, log in dispatch(tasks, self.parallel_config, self.folder.scratch):
+            entry, repetition = self._places[key]
+            outcome = self._publishable(entry, outcome)
+            if outcome.hung_in_setup:
+                self._hung_in_setup.add(entry.solver.name)
+            elif outcome.status not in BROKEN:  # a failure is tried again by the next run
+                outcome = self.folder.keep(key, outcome)
+            entry.outcomes[repetition] = outcome
+            listener(entry, outcome, log)
+        self.finished = True
+
+    @property
+    def has_curves(self) -> bool:
+        return any(outcome.points for outcome in self._outcomes())
+
+    def write_results(self, command: str) -> Path | None:
+        """Returns where earlier results were moved, if there were any."""
+        points = [point for outcome in self._outcomes() for point in outcome.points]
+        status = [entry.row() for entry in self.entries]
+        archive = self.folder.write_results(points, status, command, most_at_once(self._outcomes()))
+        if self.finished:
+            # Nothing can see all that a user's solver depends on, such as a program that it calls.
+            # So its curves serve to resume an interrupted run, and no later one.
+            self.folder.forget(
+                key for key, (entry, _) in self._places.items() if not entry.solver.source.shipped
+            )
+        return archive
+
+    def fault(self, required: Sequence[str]) -> str | None:
+        """Why the run is no success. A solver may be missing unless it is among `required`."""
+        needed = {source.file for selector in required for source in find("Solver", selector)}
+        statuses = [(entry.solver.source.file, entry.status()[0]) for entry in self.entries]
+        if broken := sum(status in BROKEN for _, status in statuses):
+            return f"{broken} of {len(statuses)} entries failed or crashed"
+        if any(status == Status.NOT_INSTALLED and file in needed for file, status in statuses):
+            return "A solver that you asked for is not installed"
+        return None if self.has_curves else "No solver produced a curve"
+
+    def _outcomes(self) -> list[Outcome]:
+        return [outcome for entry in self.entries for _, outcome in sorted(entry.outcomes.items())]
+
+    def _tasks(self, listener: Listener) -> Iterator[tuple[str, Task]]:
+        for dataset, problems in groupby(self.problems, key=lambda problem: problem[0].dataset):
+            dataset, data_hash = self._opened(dataset)
+            for problem in problems:
+                for entry in problem:
+                    self._rule_out(entry, [dataset, entry.objective, entry.solver], listener)
+                yield from self._problem_tasks(problem, data_hash, listener)
+
+    def _problem_tasks(
+        self, problem: list[Entry], data_hash: str, listener: Listener
+    ) -> Iterator[tuple[str, Task]]:
+        # Solvers take turns within a repetition, so that a busy spell slows them all alike.
+        for repetition in range(self.suite.n_repetitions):
+            for entry in problem:
+                if entry.settled:
+                    continue
+                task = self._task(entry, repetition)
+                key = self._key(task, data_hash)
+                self._places[key] = entry, repetition
+                if outcome := self.folder.recall(key):
+                    self.reused += bool(outcome.points)
+                    entry.outcomes[repetition] = outcome
+                    listener(entry, outcome, "")
+                else:
+                    yield key, task
+
+    def _opened(self, dataset: Plugin) -> tuple[Plugin, str]:
+        """The dataset, with its failure if it gives no data, and the hash of that data."""
+        if dataset.failure:
+            return dataset, ""
+        try:
+            return dataset, WORKERS.of(dataset.source).call(hash_data, dataset, self.suite.seed)
+        except CallError as error:
+            return replace(dataset, failure=(error.status, f"dataset: {error.detail}")), ""
+
+    def _rule_out(self, entry: Entry, plugins: list[Plugin], listener: Listener) -> None:
+        for plugin in plugins:
+            if plugin.failure:
+                outcome = self._publishable(entry, Outcome(*plugin.failure))
+                entry.outcomes = dict.fromkeys(range(entry.repetitions), outcome)
+                listener(entry, outcome, plugin.log)
+                return
+
+    def _task(self, entry: Entry, repetition: int) -> Task:
+        suite = self.suite
+        # A solver that hung in its set-up once does not get the long allowance on every problem.
+        hung = entry.solver.name in self._hung_in_setup
+        setup_limit = suite.timeout if hung else max(SETUP_LIMIT, suite.timeout)
+        plugins = entry.dataset, entry.objective, entry.solver
+        return Task(*plugins, repetition, suite.seed, suite.max_runs, suite.timeout, setup_limit)
+
+    def _key(self, task: Task, data_hash: str) -> str:
+        plugins = [(p.name, p.fingerprint) for p in (task.dataset, task.objective, task.solver)]
+        settings = task.repetition, task.seed, task.max_runs, float(task.timeout)
+        # Timings taken on another machine, or side by side, do not stand in for a quiet run here.
+        place = self.parallel_config or this_host()
+        return joblib.hash((plugins, data_hash, settings, place))
+
+    def _publishable(self, entry: Entry, outcome: Outcome) -> Outcome:
+        files = [entry.dataset.source.file, entry.solver.source.file]
+        return replace(outcome, detail=without_paths(outcome.detail, files))
+
+
+def _load_all(**selectors: Sequence[Selector]) -> list[list[Plugin]]:
+    # Every name is looked up before the first import, so that a typing slip is told at once.
+    sources = [
+        [source for selector in listed for source in find(kind, selector)]
+        for kind, listed in selectors.items()
+    ]
+    return [
+        _named_apart([plugin for source in found for plugin in load(source, WORKERS.of(source))])
+        for found in sources
+    ]
+
+
+def _named_apart(plugins: list[Plugin]) -> list[Plugin]:
+    """Results are grouped by name. A problem given twice runs once; a solver races itself."""
+    seen: Counter[str] = Counter()
+    if plugins and plugins[0].source.kind != "Solver":
+        plugins = list({(plugin.name, plugin.fingerprint): plugin for plugin in plugins}.values())
+    named = []
+    for plugin in plugins:
+        seen[plugin.name] += 1
+        number = seen[plugin.name]
+        named.append(plugin if number == 1 else replace(plugin, name=f"{plugin.name} #{number}"))
+    return named

@@ -1,0 +1,55 @@
+"""How a curve ended, and the status of a solver on a problem over its repetitions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Status(StrEnum):
+    """From best to worst."""
+
+    CONVERGED = "converged"
+    STALLED = "stalled"
+    SKIPPED = "skipped"
+    TIMED_OUT = "timed out"
+    NOT_INSTALLED = "not installed"
+    FAILED = "failed"
+    CRASHED = "crashed"
+
+
+BROKEN = (Status.FAILED, Status.CRASHED)
+
+
+@dataclass
+class Outcome:
+    """One repetition of one solver on one problem."""
+
+    status: Status
+    detail: str = ""
+    points: list[dict[str, Any]] = field(default_factory=list)  # rows of benchopt's table
+    hung_in_setup: bool = False
+    # Where and when it ran, to tell whether two timings shared a machine.
+    host: str = ""
+    started: float = 0.0
+    ended: float = 0.0
+
+
+def summarise(outcomes: Sequence[Outcome], repetitions: int) -> tuple[Status, str]:
+    """The worst status among the repetitions, and its reason."""
+    worst = max(outcomes, key=lambda outcome: list(Status).index(outcome.status))
+    count = sum(outcome.status == worst.status for outcome in outcomes)
+    partly = count < len(outcomes) or (worst.points and count < repetitions)
+    share = f"{count} of {repetitions} repetitions" if partly else ""
+    return worst.status, "; ".join(filter(None, [worst.detail, share]))
+
+
+def most_at_once(outcomes: Iterable[Outcome]) -> int:
+    """The largest number of curves that one machine ran at the same time."""
+    timed = (outcome for outcome in outcomes if outcome.points)
+    events = sorted((o.host, *event) for o in timed for event in [(o.started, 1), (o.ended, -1)])
+    running, most = 0, 1
+    for *_, change in events:
+        running += change
+        most = max(most, running)
+    return most

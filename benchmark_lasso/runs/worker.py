@@ -1,0 +1,211 @@
+"""A process that runs plugin code, so that a crash or a hang there costs one call.
+
+A worker is a fresh interpreter, not a fork, and lives from one call to the next: imports,
+compiled code and reference solutions are paid for once, and no copy-on-write fault lands in a
+timing. It keeps its own time limits, so its owner sleeps while a solver is timed.
+"""
+
+import faulthandler
+import os
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, NoReturn, Self, TypeVar
+
+from benchmark_lasso.runs.status import Status
+
+T = TypeVar("T")
+
+# Seconds between asking code to stop, which compiled code does not hear, and ending its process.
+GRACE = 0.5
+_LOG_TAIL_BYTES = 4000
+
+
+class CallError(Exception):
+    """A call that gave no result: how it ended, why, and the end of what it printed."""
+
+    def __init__(self, status: Status, detail: str, log: str = "") -> None:
+        super().__init__(detail)
+        self.status, self.detail, self.log = status, detail, log
+
+
+class Worker:
+    """Runs functions in a child process, which is started again after it dies."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        # The child appends to these nameless files; they are read once its call has ended.
+        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._notes = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+
+    @property
+    def alive(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def call(self, function: Callable[..., T], *args: Any) -> T:
+        """Return ``function(*args)``, computed in the child, or raise `CallError`."""
+        for file in (self._log, self._notes):
+            file.seek(0)
+            file.truncate()
+        if not self.alive:
+            self._start()
+        try:
+            self._connection.send((function, args))
+            # A process that the solver forked can hold the pipe open after the worker has died.
+            while not self._connection.poll(1):
+                if not self.alive:
+                    raise EOFError
+            result, failure = self._connection.recv()
+        except (EOFError, ConnectionError):
+            raise self._death() from None
+        if failure:
+            status, detail = failure
+            raise CallError(status, detail, self._log_tail())
+        return result
+
+    def notes(self) -> list[Any]:
+        """What the last call passed to `note`, even if it then died."""
+        self._notes.seek(0)
+        notes = []
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                notes.append(pickle.load(self._notes))
+        return notes
+
+    def stop(self) -> None:
+        """End the child and all that it started."""
+        if self._process is not None:
+            self._guard.communicate()
+            self._process.kill()
+            self._process.wait()
+            self._connection.close()
+            self._process = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._log.close()
+        self._notes.close()
+
+    def _start(self) -> None:
+        self.stop()
+        # The guard kills its process group when its input closes. That also happens when this
+        # process is killed outright, so a solver stuck in compiled code is never left behind.
+        self._guard = subprocess.Popen(
+            ["/bin/sh", "-c", "read _; kill -s KILL 0"], stdin=subprocess.PIPE, process_group=0
+        )
+        self._connection, far_end = Pipe()
+        with far_end:
+            descriptors = far_end.fileno(), self._notes.fileno()
+            self._process = subprocess.Popen(
+                # -B: no bytecode beside the plugins. -P: the current folder shadows no package.
+                [sys.executable, "-BPuc", f"import {__name__} as w; w.serve{descriptors}"],
+                stdin=subprocess.DEVNULL,
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=descriptors,
+                process_group=self._guard.pid,
+                # Without it, benchopt prints a solver's exception and drops it.
+                env={**os.environ, "BENCHOPT_RAISE_ON_ERROR": "true"},
+            )
+
+    def _death(self) -> CallError:
+        assert self._process is not None
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        code = self._process.returncode
+        self.stop()
+        log = self._log_tail()
+        if self._hit_time_limit():
+            return CallError(Status.TIMED_OUT, "killed inside one call", log)
+        if code is None or code >= 0:
+            return CallError(Status.CRASHED, f"the process exited with status {code}", log)
+        hint = ", as happens when memory runs out" if code == -signal.SIGKILL else ""
+        return CallError(Status.CRASHED, f"{signal.strsignal(-code)} (signal {-code}){hint}", log)
+
+    def _hit_time_limit(self) -> bool:
+        # faulthandler's banner, followed by at most a hundred frames for each thread
+        return bool(re.search(r"Timeout \([\d:.]+\)!\n", self._log_tail(2**20)))
+
+    def _log_tail(self, size: int = _LOG_TAIL_BYTES) -> str:
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - size))
+        return self._log.read().decode(errors="replace")
+
+
+# The rest runs in the child.
+
+_notes_descriptor = -1
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that a solver's own handlers let it through."""
+
+
+def note(item: Any) -> None:
+    """Leave a partial result for `Worker.notes`. A file, unlike a pipe, wakes no other process."""
+    os.write(_notes_descriptor, pickle.dumps(item))
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[Callable[[float], None]]:
+    """Interrupt the block after `seconds`, and end the process if that has no effect.
+
+    Yields a function that starts the clock again with a new limit.
+    """
+    expired = False
+
+    def interrupt(*_: object) -> NoReturn:
+        nonlocal expired
+        expired = True
+        raise _OutOfTime
+
+    def restart(seconds: float) -> None:
+        signal.signal(signal.SIGALRM, interrupt)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        # This watchdog is a C thread, so it fires even while the solver holds the GIL.
+        faulthandler.dump_traceback_later(seconds + GRACE, exit=True)
+
+    try:
+        try:
+            restart(seconds)
+            yield restart
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except BaseException:
+        # Libraries wrap exceptions, so the flag decides rather than the type.
+        if expired:
+            raise CallError(Status.TIMED_OUT, "stopped at the time limit") from None
+        raise
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def explain(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def serve(connection_descriptor: int, notes_descriptor: int) -> None:
+    """Answer `Worker.call` until the guard ends this process."""
+    global _notes_descriptor
+    _notes_descriptor = notes_descriptor
+    faulthandler.enable()
+    connection = Connection(connection_descriptor)
+    while True:
+        request = connection.recv_bytes()
+        try:
+            function, args = pickle.loads(request)
+            connection.send((function(*args), None))
+        except CallError as error:
+            connection.send((None, (error.status, error.detail)))
+        except BaseException as error:  # a plugin may call sys.exit
+            traceback.print_exc()
+            connection.send((None, (Status.FAILED, explain(error))))
