@@ -1,4 +1,5 @@
 """A solver plugin to copy. Try it with `benchmark-lasso check-solver my_solver.py`."""
+# ruff: noqa: ANN
 
 import numpy as np
 from benchopt import BaseSolver

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from benchmark_lasso.cli.data_options import data_options
 from benchmark_lasso.cli.report import show_report
 
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from benchmark_lasso.runs.suites import Suite
 
 INTERRUPTED = 130
+PLANTED = 5
+# Seconds. The quick suite's limit suits only its own small designs.
+LEAST_TIMEOUT_ON_DATA = 20
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -42,6 +46,14 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--timeout", type=float, metavar="SECONDS", help="Hard limit for each curve.")
 @click.option("--repetitions", type=click.IntRange(min=1), metavar="N", help="Curves per solver.")
+@click.option("--data", type=_FILE, help="Your own table, in place of the suite's datasets.")
+@data_options
+@click.option(
+    "--plant",
+    type=click.IntRange(min=1),
+    metavar="K",
+    help=f"With --data and recovery: the size of the planted truth.  [default: {PLANTED}]",
+)
 @click.option("--parallel-config", type=_FILE, help="benchopt's file for loky, dask or SLURM.")
 @click.option(
     "--out",
@@ -77,6 +89,9 @@ def _chosen_suite(
     solver: tuple[str, ...],
     timeout: float | None,
     repetitions: int | None,
+    data: Path | None,
+    plant: int | None,
+    file_options: dict[str, Any],
 ) -> "Suite":
     from benchmark_lasso.criteria import find_criterion
     from benchmark_lasso.runs.suites import default_suite, read_suite
@@ -88,11 +103,38 @@ def _chosen_suite(
         chosen = chosen.with_criteria(criterion)
     if reg:
         chosen = chosen.with_regs(reg)
+    if plant and not (data and chosen.covers(["recovery"])):
+        raise ValueError("--plant needs --data, and --suite recovery or --criterion recovery")
+    if data:
+        chosen = _on_file(chosen, data, file_options, plant)
+    elif file_options:
+        raise ValueError(f"--{next(iter(file_options)).replace('_', '-')} needs --data FILE")
     if timeout is not None:
         chosen = replace(chosen, timeout=timeout)
     if repetitions:
         chosen = replace(chosen, n_repetitions=repetitions)
     return chosen.with_solvers(solver)
+
+
+def _on_file(suite: "Suite", path: Path, options: dict[str, Any], plant: int | None) -> "Suite":
+    """The suite on a user's file, which is read now so that its faults are told before the run."""
+    from benchmark_lasso.data.files import load_file
+    from benchmark_lasso.data.options import FileOptions
+
+    loaded = load_file(path, FileOptions(**options), needs_target=not plant)
+    n_samples, n_features = loaded.X.shape
+    notes = dict(loaded.notes)
+    plants = [] if loaded.y is None else [0]
+    if suite.covers(["recovery"]):
+        if plant and plant > n_features:
+            raise ValueError(f"--plant {plant} is more than the {n_features} features")
+        plants.append(plant or min(PLANTED, max(1, n_features // 2)))
+        notes["planted truth"] = f"{plants[-1]} features, drawn afresh at each repetition"
+    click.echo(f"{path.name}: {n_samples:,} rows x {n_features:,} features")
+    for label, text in notes.items():
+        click.echo(f"  {label}: {text}")
+    dataset = {"file": {"path": str(path.absolute()), **options, "plant": plants}}
+    return replace(suite, dataset=[dataset], timeout=max(suite.timeout, LEAST_TIMEOUT_ON_DATA))
 
 
 def _run_until_interrupted(race: "Race") -> None:
@@ -126,6 +168,7 @@ def _publish(race: "Race") -> None:
 
 def _public_command() -> str:
     """The command as typed, with each file cut to its name."""
+    from benchmark_lasso.report.names import without_folders
     from benchmark_lasso.runs.plugins import split_file_selector
 
     context = click.get_current_context()
@@ -134,10 +177,14 @@ def _public_command() -> str:
         name = str(option.name)
         if name == "out" or context.get_parameter_source(name) != ParameterSource.COMMANDLINE:
             continue
-        for value in context.params[name] if option.multiple else [context.params[name]]:
+        given = context.params[name]
+        for value in given if isinstance(given, tuple) else [given]:
             if name == "solver" and (own := split_file_selector(value)):
-                value = own[0].name + own[1]
+                value = own[0].name + without_folders(own[1])
             elif name == "suite" or isinstance(option.type, click.Path):
                 value = Path(value).name
-            words += [option.opts[0]] if value is True else [option.opts[0], str(value)]
+            if isinstance(value, bool):
+                words.append(option.opts[0] if value else option.secondary_opts[0])
+            else:
+                words += [option.opts[0], str(value)]
     return shlex.join([*words, "--out", "results"])

@@ -3,24 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import joblib
 
+from benchmark_lasso.report.names import without_folders
 from benchmark_lasso.runs.curve import Task, hash_data
 from benchmark_lasso.runs.dispatch import WORKERS, dispatch, this_host
 from benchmark_lasso.runs.folder import OutputFolder
 from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, Selector, find, load
-from benchmark_lasso.runs.status import (
-    BROKEN,
-    Outcome,
-    Status,
-    most_at_once,
-    summarise,
-    without_paths,
-)
+from benchmark_lasso.runs.status import BROKEN, Outcome, Status, most_at_once, summarise
 from benchmark_lasso.runs.suites import Suite
 from benchmark_lasso.runs.worker import CallError
 
@@ -88,7 +84,7 @@ class Race:
         tasks = self._tasks(listener)
         for key, outcome, log in dispatch(tasks, self.parallel_config, self.folder.scratch):
             entry, repetition = self._places[key]
-            outcome = self._publishable(entry, outcome)
+            outcome = _publishable(outcome)
             if outcome.hung_in_setup:
                 self._hung_in_setup.add(entry.solver.name)
             elif outcome.status not in BROKEN:  # a failure is tried again by the next run
@@ -103,9 +99,13 @@ class Race:
 
     def write_results(self, command: str) -> Path | None:
         """Returns where earlier results were moved, if there were any."""
-        points = [point for outcome in self._outcomes() for point in outcome.points]
+        outcomes = self._outcomes()
+        # One date marks one run, for benchopt and for the report, even if it was resumed.
+        date = datetime.fromtimestamp(max((outcome.ended for outcome in outcomes), default=0))
+        run_date = {"run_date": date.isoformat()}
+        points = [point | run_date for outcome in outcomes for point in outcome.points]
         status = [entry.row() for entry in self.entries]
-        archive = self.folder.write_results(points, status, command, most_at_once(self._outcomes()))
+        archive = self.folder.write_results(points, status, command, most_at_once(outcomes))
         if self.finished:
             # Nothing can see all that a user's solver depends on, such as a program that it calls.
             # So its curves serve to resume an interrupted run, and no later one.
@@ -165,7 +165,7 @@ class Race:
     def _rule_out(self, entry: Entry, plugins: list[Plugin], listener: Listener) -> None:
         for plugin in plugins:
             if plugin.failure:
-                outcome = self._publishable(entry, Outcome(*plugin.failure))
+                outcome = _publishable(Outcome(*plugin.failure))
                 entry.outcomes = dict.fromkeys(range(entry.repetitions), outcome)
                 listener(entry, outcome, plugin.log)
                 return
@@ -185,9 +185,18 @@ class Race:
         place = self.parallel_config or this_host()
         return joblib.hash((plugins, data_hash, settings, place))
 
-    def _publishable(self, entry: Entry, outcome: Outcome) -> Outcome:
-        files = [entry.dataset.source.file, entry.solver.source.file]
-        return replace(outcome, detail=without_paths(outcome.detail, files))
+
+def _publishable(outcome: Outcome) -> Outcome:
+    """Messages and plugins' parameters can hold private paths."""
+    public = cache(without_folders)
+    points = [
+        {
+            column: public(str(value)) if isinstance(value, str | Path) else value
+            for column, value in point.items()
+        }
+        for point in outcome.points
+    ]
+    return replace(outcome, detail=" ".join(public(outcome.detail).split()), points=points)
 
 
 def _load_all(**selectors: Sequence[Selector]) -> list[list[Plugin]]:
@@ -209,7 +218,7 @@ def _named_apart(plugins: list[Plugin]) -> list[Plugin]:
         plugins = list({(plugin.name, plugin.fingerprint): plugin for plugin in plugins}.values())
     named = []
     for plugin in plugins:
-        seen[plugin.name] += 1
-        number = seen[plugin.name]
-        named.append(plugin if number == 1 else replace(plugin, name=f"{plugin.name} #{number}"))
+        name = without_folders(plugin.name)
+        seen[name] += 1
+        named.append(replace(plugin, name=name if seen[name] == 1 else f"{name} #{seen[name]}"))
     return named
