@@ -44,7 +44,7 @@ def recovery_cells(board: RecoveryBoard) -> pd.DataFrame:
     table = board.table
     cells = _ranked(table, "method")
     partial = (table["problems"] < table["problems"].max()).map({True: "*", False: ""})
-    failed = table["failed"].map(lambda n: f" ({n} failed)" if n else "")
+    failed = table["incomplete"].map(lambda n: f" ({n} incomplete)" if n else "")
     cells["problems"] = table["problems"].astype(str) + partial + failed
     for metric, label in POOLED.items():
         cells[label] = mean_cells(table, metric)

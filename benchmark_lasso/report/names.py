@@ -5,8 +5,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
-_FOLDERS = re.compile(r"""(?<![\w.:/<~)\]])(?:[A-Za-z]:\\|~?/)(?:[^\s/\\'",][^\n/\\'",]*[/\\])+""")
+_FOLDERS = re.compile(
+    r"""
+    (?<=['"=]) (?:[A-Za-z]:\\|~?/) (?:(?:(?!\s-)[^\n/\\'",\]])+[/\\])+  # delimited: may hold spaces
+    | (?<![\w.:/<~)\]]) (?:[A-Za-z]:\\|~?/) (?:[^\s/\\'"]+[/\\])+
+    """,
+    re.VERBOSE,
+)
 _PARAMETERS = re.compile(r"(.*?)\[(\w+=.*)\](.*)", re.DOTALL)
 # Parameters that say which data these are: shown even when constant, and by their value alone.
 _IDENTITY = ("path", "design", "dataset", "name")
@@ -74,7 +81,7 @@ def _shorten(names: set[str], keep_base: bool) -> dict[str, str]:
         if {"n_samples", "n_features"} <= parameters.keys():
             words.append(f"{parameters.pop('n_samples')}x{parameters.pop('n_features')}")
         words += [f"{key}={value}" for key, value in parameters.items() if key not in shared]
-        short[name] = " ".join(words)
+        short[name] = unquote(" ".join(words))  # datasets percent-encode what users typed
     return short
 
 

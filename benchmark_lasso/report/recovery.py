@@ -10,6 +10,7 @@ from benchmark_lasso.report import significance
 from benchmark_lasso.report.field import Field
 from benchmark_lasso.report.files import is_metric
 from benchmark_lasso.report.names import count, listing, problem_labels, split_name
+from benchmark_lasso.report.results import FAILURES
 from benchmark_lasso.report.rules import SCORE_MARGIN
 
 # The metrics that have no unit, or the same one everywhere, and so can be averaged over problems.
@@ -74,8 +75,9 @@ def _draws(field: Field) -> pd.DataFrame:
     values = values.reindex(columns=list(dict.fromkeys([*POOLED, *values])))
     precision, power = 1 - values["false_discovery_proportion"], values["power"]
     values["f1"] = (2 * precision * power / (precision + power)).mask(power == 0, 0.0)
-    # Without a truth the data stay the same, and each repetition holds out other rows.
-    draw = points["data_hash"].where(values["f1"].notna(), points["repetition"].astype(str))
+    # Without a truth the data stay the same, and only the error shows that other rows were held out.
+    split = values.get("held_out_error", points["repetition"])
+    draw = points["data_hash"].where(values["f1"].notna(), split.astype(str))
     keys = [points["problem"], points["solver"], draw.rename("draw")]
     return values.assign(time=points["time"]).groupby(keys).mean().reset_index()
 
@@ -95,8 +97,8 @@ def _table(
     cells = cells[cells["f1"].notna()]
     groups = cells.groupby("solver")
     table = groups.size().rename("problems").to_frame()
-    scored = field.entered[cells["problem"].unique()].sum(axis=0)
-    table["failed"] = pd.Series(scored, field.solvers) - table["problems"]
+    broken = np.isin(field.status, [*FAILURES, "timed out"])[cells["problem"].unique()]
+    table["incomplete"] = pd.Series(broken.sum(axis=0), field.solvers)
     for metric in POOLED:
         table[metric] = groups[metric].mean()
         variance = (cells[f"{metric}_se"] ** 2).groupby(cells["solver"])

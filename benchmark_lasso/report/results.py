@@ -55,15 +55,15 @@ def combine(files: Sequence[ResultsFile]) -> Results:
 def _unsplice(points: pd.DataFrame) -> pd.DataFrame:
     """`benchopt merge` leaves an older run's tail on a shorter rerun: keep the newest run."""
     age = pd.Series(pd.factorize(points["run_date"], sort=True)[0], index=points.index)
-    curve = [points[column] for column in ("file", "machine", "threads", *KEY)]
+    curve = [points[column] for column in ("file", "cpu", "threads", *KEY, "repetition")]
     return points[age == age.groupby(curve).transform("max")].copy()
 
 
 def _setups(points: pd.DataFrame, notes: list[str]) -> pd.Series:
-    """Number the setups. One run's nodes form one setup when their processors are the same."""
-    columns = ["file", "run_date", "cpu", "threads"]
+    """Number the setups. One file's nodes form one setup when their processors are the same."""
+    columns = ["file", "cpu", "threads"]
     machines = points.groupby(columns)["machine"].unique()
-    identities = [(*run[2:], *sorted(nodes)) for run, nodes in machines.items()]
+    identities = [(*run[1:], *sorted(nodes)) for run, nodes in machines.items()]
     numbers = {identity: i + 1 for i, identity in enumerate(dict.fromkeys(identities))}
     if len(numbers) > 1:
         notes.append(
@@ -72,8 +72,8 @@ def _setups(points: pd.DataFrame, notes: list[str]) -> pd.Series:
         )
     if (nodes := max(map(len, machines), default=1)) > 1:
         notes.append(
-            f"One run was spread over {nodes} different machines with the same processor, and "
-            "their timings are compared. Differences in their load or memory are not corrected."
+            f"One file holds timings from {nodes} different machines with the same processor, "
+            "and they are compared. Differences in their load or memory are not corrected."
         )
     setups = pd.Series([numbers[i] for i in identities], machines.index, dtype=int, name="setup")
     return points[columns].join(setups, on=columns)["setup"]

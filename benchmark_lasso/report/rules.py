@@ -18,7 +18,7 @@ LEVEL = 0.05
 TIME_MARGIN = 1.2
 SCORE_MARGIN = 0.02
 
-# A solver's repetitions run back to back, so they can all be slowed by the same passing load and
+# A solver's repetitions can all be slowed alike, by a passing load or by where its memory lies, and
 # still agree with each other. This standard deviation of log time is added to allow for it.
 DRIFT = 0.1
 

@@ -29,18 +29,25 @@ class Comparisons:
 def median_with_noise(samples: Array) -> tuple[Array, Array, float]:
     """Each column's median, the variance of that median, and its degrees of freedom.
 
-    The variance is Yuen's, winsorised by a fifth at each end so that one stalled repetition does
-    not hide a real difference, times pi / 2, the most that a median loses against a mean.
+    From five repetitions on, the spread is the median absolute deviation, so that two stalled
+    repetitions do not hide a real difference. It is scaled to a standard deviation, corrected for
+    the small sample, and given half the degrees of freedom. Fewer repetitions cannot afford it.
     """
     n = len(samples)
-    ordered = np.sort(samples, axis=0)
-    median = (ordered[(n - 1) // 2] + ordered[n // 2]) / 2
+    median = _median(samples)
     if n == 1:
         return median, np.full_like(median, np.nan), np.nan
-    cut = n // 5
-    kept = n - 2 * cut
-    winsorised = ordered.clip(ordered[cut], ordered[n - 1 - cut])
-    return median, np.pi / 2 * winsorised.var(axis=0) * n / (kept * (kept - 1)), kept - 1
+    if n < 5:
+        spread, freedom = samples.std(axis=0, ddof=1), n - 1
+    else:
+        spread, freedom = 1.4826 * n / (n - 0.8) * _median(abs(samples - median)), n // 2
+    return median, np.pi / 2 * spread**2 / n, freedom
+
+
+def _median(samples: Array) -> Array:
+    # np.median's overhead is ten times this, and it is called for every cell.
+    ordered = np.sort(samples, axis=0)
+    return (ordered[(len(samples) - 1) // 2] + ordered[len(samples) // 2]) / 2
 
 
 def compare_times(log_time: Array, variance: Array, freedom: Array) -> Comparisons:

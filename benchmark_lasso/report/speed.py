@@ -10,6 +10,7 @@ from benchmark_lasso.report import significance
 from benchmark_lasso.report.curves import Curve, split_runs
 from benchmark_lasso.report.field import Field
 from benchmark_lasso.report.names import count, format_ratio, listing
+from benchmark_lasso.report.results import FAILURES
 from benchmark_lasso.report.rules import ACCURACIES, MISS_PENALTY, SHIFT, TIME_MARGIN
 from benchmark_lasso.report.significance import Array, Comparisons
 
@@ -84,11 +85,15 @@ def _measure(field: Field) -> tuple[_Timings, list[dict[str, Curve]]]:
     time, log_time, variance, freedom = np.full((4, len(ACCURACIES), *entered.shape), np.nan)
     longest = field.points.groupby("problem")["time"].max().reindex(range(len(entered)))
     charge = np.log(MISS_PENALTY * longest.to_numpy(dtype=float) + SHIFT)
+    repetitions = field.points.groupby("problem")["repetition"].nunique()
     time[:, entered] = np.inf
     curves: list[dict[str, Curve]] = [{} for _ in field.problems]
     for problem, solver, runs in split_runs(field.points):
         curves[problem][field.solvers[solver]] = runs.curve()
         times = runs.time_to(np.array(ACCURACIES))
+        if field.status[problem, solver] in FAILURES:  # the repetitions that left no curve
+            lost = int(repetitions[problem]) - len(times)
+            times = np.pad(times, ((0, lost), (0, 0)), constant_values=np.inf)
         samples = np.minimum(np.log(times + SHIFT), charge[problem])
         cell = np.s_[:, problem, solver]
         log_time[cell], variance[cell], freedom[cell] = significance.median_with_noise(samples)
