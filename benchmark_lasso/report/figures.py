@@ -89,7 +89,7 @@ def _curves(board: SpeedBoard, styles: Styles) -> Figure:
         for solver, curve in board.curves[index].items():
             style = styles[solver]
             axes.step(curve.time, curve.suboptimality, where="post", **_look(style))
-            band = {"color": style.colour, "alpha": 0.15, "linewidth": 0}
+            band: dict[str, Any] = {"color": style.colour, "alpha": 0.15, "linewidth": 0}
             axes.fill_betweenx(curve.suboptimality, curve.low, curve.high, step="pre", **band)
         if not any(curve.time.size for curve in board.curves[index].values()):
             axes.set(xlim=(1e-3, 1), ylim=(1e-9, 1))

@@ -75,7 +75,7 @@ def _draws(field: Field) -> pd.DataFrame:
     values = values.reindex(columns=list(dict.fromkeys([*POOLED, *values])))
     precision, power = 1 - values["false_discovery_proportion"], values["power"]
     values["f1"] = (2 * precision * power / (precision + power)).mask(power == 0, 0.0)
-    # Without a truth the data stay the same, and only the error shows that other rows were held out.
+    # Without a truth the data stay the same: only the error shows that other rows were held out.
     split = values.get("held_out_error", points["repetition"])
     draw = points["data_hash"].where(values["f1"].notna(), split.astype(str))
     keys = [points["problem"], points["solver"], draw.rename("draw")]

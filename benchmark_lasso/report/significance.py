@@ -71,7 +71,7 @@ def compare_times(log_time: Array, variance: Array, freedom: Array) -> Compariso
         evidence = difference[repeated].sum()
         p[a, b] = p[b, a] = 1.0
         if evidence * loss[a, b] > 0:
-            cells = np.ix_(repeated, [a, b])
+            cells = np.ix_(np.flatnonzero(repeated), [a, b])
             total = (variance[cells] + DRIFT**2).sum()
             unsteadiness = (variance[cells] ** 2 / freedom[cells]).sum()
             degrees = total**2 / unsteadiness if unsteadiness else np.inf
