@@ -6,26 +6,17 @@ from typing import Any
 
 import click
 
-
-def _joined(
-    _context: click.Context, _option: click.Parameter, names: tuple[str, ...]
-) -> str | None:
-    return ",".join(names) or None
-
-
-# Each name is a parameter of the `file` dataset. An option that is not given is None.
+# Each name is a parameter of the `file` dataset.
 _OPTIONS: dict[str, dict[str, Any]] = {
     "target": dict(metavar="COLUMN", help="The column to predict."),
     "exclude": dict(
         metavar="COLUMN",
         multiple=True,
-        callback=_joined,
         help="Leave out a column, such as an identifier. Repeatable.",
     ),
     "categorical": dict(
         metavar="COLUMN",
         multiple=True,
-        callback=_joined,
         help="One-hot encode a column, whatever it holds. Repeatable.",
     ),
     "drop_missing": dict(
@@ -49,7 +40,12 @@ def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def gather(*args: Any, **kwargs: Any) -> Any:
-        given = {name: value for name in _OPTIONS if (value := kwargs.pop(name)) is not None}
+        values = {name: kwargs.pop(name) for name in _OPTIONS}
+        given = {
+            name: ",".join(value) if isinstance(value, tuple) else value
+            for name, value in values.items()
+            if value not in (None, ())
+        }
         return command(*args, file_options=given, **kwargs)
 
     decorated: Callable[..., Any] = gather

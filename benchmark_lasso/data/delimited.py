@@ -26,7 +26,9 @@ from benchmark_lasso.data.table import (
 )
 
 _SEPARATORS = ",;\t|"
-_NOT_UTF8 = (
+# How a "header" begins when the decimal commas of a row of data are taken for separators.
+_CUT_AT_DECIMAL_COMMA = re.compile(r"(^|[;\t|])\s*[-+]?\d+$")
+_UNDECODABLE = (
     "The file is not {} text. Save it as 'CSV UTF-8', or name its encoding, "
     "as in --encoding cp1252 or --encoding utf-16."
 )
@@ -39,7 +41,7 @@ class _Layout:
     header_row: int  # counted from 1
     header_end: int  # in lines, of which a quoted name may take several
     width: int  # cells in a row of data
-    merit: tuple[bool, float]  # whether the header names the target; the share of rows that fit
+    merit: tuple[bool, bool, float]  # greater is likelier
 
 
 def read_delimited(path: Path, options: FileOptions) -> Table:
@@ -49,18 +51,18 @@ def read_delimited(path: Path, options: FileOptions) -> Table:
         check_header(layout.names, layout.header_row)
         return _read_cells(path, options.encoding, layout, max(map(len, lines)))
     except UnicodeError:
-        raise ValueError(_NOT_UTF8.format(options.encoding)) from None
+        raise ValueError(_UNDECODABLE.format(options.encoding)) from None
 
 
 def _first_lines(path: Path, encoding: str) -> list[str]:
     lines: list[str] = []
-    size = 0
+    n_long = 0
     with io.TextIOWrapper(pa.input_stream(path), encoding=encoding) as stream:
         for line in islice(stream, HEADER_SEARCH_ROWS):
             lines.append(line if lines else line.removeprefix("\ufeff"))
-            size += len(line) * (len(line) > 10_000)
-            if size > 1_000_000 and len(lines[-3:]) == 3 and min(map(len, lines[-3:])) > 10_000:
-                break  # three long rows show a wide table's layout
+            n_long += len(line) > 10_000
+            if n_long == 5:  # enough to show a wide table's layout
+                break
     if not any(map(str.strip, lines)):
         raise ValueError("The file is empty.")
     return lines
@@ -86,7 +88,11 @@ def _try_separator(lines: list[str], separator: str, target: str | None) -> _Lay
         len(row) for row in data if len(row) >= named_width and not any(row[len(names) :])
     )
     width, n_fitting = widths.most_common(1)[0] if widths else (len(names), 0)
-    merit = (target is not None and bool(matches(target, names)), n_fitting / max(len(data), 1))
+    merit = (
+        target is not None and bool(matches(target, names)),
+        _CUT_AT_DECIMAL_COMMA.search(names[0]) is None,
+        n_fitting / max(len(data), 1),
+    )
     names = (names + [""] * width)[:width]
     return _Layout(separator, names, header + 1, ends[header], width, merit)
 
@@ -102,18 +108,13 @@ def _choose_layout(lines: list[str], options: FileOptions) -> _Layout:
             f"Found no row with two or more cells separated by {separators}. The file begins "
             f"{quoted(lines[0].strip())}. Name the separator with --separator."
         )
-    # Decimal commas can pass for separators, but the header that they give is not made of words.
-    worded = [layout for layout in layouts if not _SEPARATOR_AMONG_DIGITS.search(layout.names[0])]
-    best, *others = worded or layouts
+    best, *others = layouts
     if others and others[0].merit == best.merit:
         raise ValueError(
             f"The cells could be separated by {quoted(best.separator)} or by "
             f"{quoted(others[0].separator)}. Say which with --separator."
         )
     return best
-
-
-_SEPARATOR_AMONG_DIGITS = re.compile(r"^[-+]?\d+$|[;\t|][-+]?\d+$")
 
 
 def _read_cells(path: Path, encoding: str, layout: _Layout, line_length: int) -> Table:

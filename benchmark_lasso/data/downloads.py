@@ -78,6 +78,7 @@ def load_openml(dataset: str | int, version: int | str, options: FileOptions) ->
             **(dict(data_id=int(dataset)) if is_id else dict(name=dataset, version=version)),
             target_column=options.target or "default-target",
             n_retries=1,
+            parser="liac-arff",  # the pandas one fails on numbered categories with pandas 3.1
         )
     except (OSError, HTTPException) as error:
         raise OSError(

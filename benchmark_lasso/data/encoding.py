@@ -1,5 +1,6 @@
 """Turn a table into a design and a response, and say what was done to each column."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,10 @@ from benchmark_lasso.data.arrays import Design
 from benchmark_lasso.data.columns import Variable, interpret, is_empty
 from benchmark_lasso.data.numerals import choose_decimal
 from benchmark_lasso.data.options import FileOptions
-from benchmark_lasso.data.table import Table, listed, locate, locate_all, quoted
+from benchmark_lasso.data.table import Column, Table, listed, locate, locate_all, loosely, quoted
 
 _SPARSE_BELOW = 0.1  # the density under which an encoded table is stored sparse
+_FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
 _SUMMARY_LABELS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
@@ -59,6 +61,7 @@ def encode_table(table: Table, options: FileOptions) -> Loaded:
     for position, variable in list(variables.items()):
         if variable.levels is not None and position not in categorical:
             _refuse_identifier(variable)
+            _refuse_respellings(variable)
         if variable.levels is not None and len(variable.levels) == 1:
             left_out[position] = "one value"
             del variables[position]
@@ -107,7 +110,7 @@ def _unnamed_columns(table: Table, filled: np.ndarray) -> dict[int, str]:
         empty = is_empty(column, rows)
         if empty.all():
             reasons[position] = ""
-        elif position == len(reasons) and not empty.any():
+        elif position == len(reasons) and not empty.any() and _has_labels(column, rows):
             reasons[position] = "row labels"
         else:
             index = rows[empty.argmin()]
@@ -116,6 +119,10 @@ def _unnamed_columns(table: Table, filled: np.ndarray) -> dict[int, str]:
                 f"row {table.row_numbers[index]}. Name it in the header, or delete it."
             )
     return reasons
+
+
+def _has_labels(column: Column, rows: np.ndarray) -> bool:
+    return not any(_FRACTION.fullmatch(column.cell(row)) for row in rows[:20])
 
 
 def _without_summary_row(table: Table, filled: np.ndarray, drop: bool) -> np.ndarray:
@@ -183,6 +190,17 @@ def _refuse_identifier(variable: Variable) -> None:
             "so it looks like an identifier, and one-hot encoding it would fit each row on its "
             "own. Leave it out with --exclude, or insist with --categorical."
         )
+
+
+def _refuse_respellings(variable: Variable) -> None:
+    """'Male' and 'male' are one category, but 'Aa' and 'aa' are two, and only the user knows."""
+    spellings: dict[str, str] = {}
+    for level in variable.levels or ():
+        if (first := spellings.setdefault(loosely(level), level)) != level:
+            raise ValueError(
+                f"Column {quoted(variable.name)} has both {quoted(first)} and {quoted(level)}. "
+                "Spell them alike, or keep them apart with --categorical."
+            )
 
 
 def _counts_rows(values: np.ndarray) -> bool:

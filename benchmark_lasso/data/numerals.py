@@ -9,7 +9,10 @@ import pyarrow.compute as pc
 from benchmark_lasso.data.table import Column, Table, quoted
 
 # What R, pandas, databases and spreadsheets write for "no value".
-MISSING_WORDS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>")
+MISSING_WORDS = (
+    *("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"),
+)
 
 _SPACING = " \u00a0\u202f\u2009'\u2019"  # between thousands, these are never ambiguous
 _MINUS = "\u2212"

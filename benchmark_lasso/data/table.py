@@ -46,15 +46,15 @@ def listed(names: Iterable[str], count: int, limit: int = 30) -> str:
     return shown if count <= limit else f"{shown} and {count - limit:,} more"
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
 def matches(wanted: str, names: Sequence[str]) -> list[int]:
     """Positions of a name. Letter case, spaces and underscores count only to break a tie."""
     exact = [position for position, name in enumerate(names) if name == wanted.strip()]
-    loose = _loosely(wanted)
-    return exact or [i for i, name in enumerate(names) if name and _loosely(name) == loose]
+    loose = loosely(wanted)
+    return exact or [i for i, name in enumerate(names) if name and loosely(name) == loose]
 
 
 def locate(wanted: str, names: Sequence[str]) -> list[int]:
@@ -89,24 +89,29 @@ def _count_numbers(row: Sequence[str]) -> int:
 def find_header(rows: Sequence[Sequence[str]], target: str | None) -> int | None:
     """Which of a table's first rows names the columns. Titles and notes may come before it.
 
-    It is the first row that is about as full as the fullest. A later one takes its place if it
-    names the target and no row of data lies between them, as under a row of group names.
+    It is a row that names the target, or else the first that is as full as the rows of data.
     """
     filled = [len(row) - row.count("") for row in rows]
-    if max(filled, default=0) < 2:
+    counts = [count for count in filled if count >= 2]
+    if not counts:
         return None
-    typical = np.median([count for count in filled if count >= 2])
+    typical = np.quantile(counts, 0.5, weights=counts, method="inverted_cdf")
     full = [index for index, count in enumerate(filled) if count >= max(2, typical / 2)]
-    if target is not None:
-        naming = []
-        for index in full:
-            is_data = filled[index] >= typical and 2 * _count_numbers(rows[index]) >= filled[index]
-            if (index == full[0] or not is_data) and matches(target, rows[index]):
-                naming.append(index)
-            if is_data or (naming and filled[naming[-1]] >= typical):
+    naming = []
+    below_data = False
+    for index, following in zip(full, [*full[1:], None], strict=True):
+        if target is None:
+            break
+        n_numbers = _count_numbers(rows[index])
+        below_data |= filled[index] >= typical and 2 * n_numbers >= filled[index]
+        # The target's name may be a label in the data too. There, only words over numbers count.
+        heads_numbers = n_numbers == 0 and following and _count_numbers(rows[following])
+        if (index == full[0] or not below_data or heads_numbers) and matches(target, rows[index]):
+            naming.append(index)
+            if filled[index] >= typical - 1:
                 break
-        if naming:
-            return max(naming, key=filled.__getitem__)
+    if naming:
+        return max(naming, key=filled.__getitem__)
     # A column of row labels has no name, so a header may be one cell short.
     return next(index for index in full if filled[index] >= typical - (rows[index][0] == ""))
 

@@ -18,7 +18,7 @@ SIGNALS = ("sparse", "decaying")
 def plant_truth(
     X: Design, n_nonzero: int, signal: str, snr: float, rng: np.random.Generator
 ) -> dict[str, Any]:
-    """Return `X`, `y = X @ coef + sigma * noise`, and `truth`, which holds `coef` and `sigma`.
+    """Return `X`, `y = X @ coef + sigma * noise`, and `truth`: `coef`, `sigma` and `n_large`.
 
     `n_nonzero` random columns get effects of size 1 + |N(0, 1)| per standard deviation, so the
     columns' units do not matter. A `decaying` signal gives every other column a small effect
@@ -48,4 +48,4 @@ def plant_truth(
     mean_response = X @ coef
     sigma = float(mean_response.std() / snr) if n_nonzero else 1.0
     y = mean_response + sigma * rng.standard_normal(X.shape[0])
-    return dict(X=X, y=y, truth=dict(coef=coef, sigma=sigma))
+    return dict(X=X, y=y, truth=dict(coef=coef, sigma=sigma, n_large=n_nonzero))

@@ -84,7 +84,7 @@ def _choose_sheet(workbook: CalamineWorkbook, options: FileOptions) -> tuple[Any
             raise ValueError(f"There is no sheet {quoted(options.sheet)}. The sheets are: {known}.")
     tables = []
     for title in titles:
-        sheet = workbook.get_sheet_by_name(title)
+        sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
         first_rows = sheet.to_python(skip_empty_area=False, nrows=HEADER_SEARCH_ROWS)
         rows = [_as_text(row) for row in first_rows]
         if (header := find_header(rows, options.target)) is not None:

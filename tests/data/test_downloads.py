@@ -1,0 +1,142 @@
+"""The real downloaders, against a server on loopback."""
+
+import bz2
+import gzip
+import hashlib
+import json
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import libsvmdata
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.datasets import _openml
+
+# scikit-learn warns when it retries.
+pytestmark = pytest.mark.filterwarnings("ignore:A network error", "ignore:Invalid cache")
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = self.server.pages.get(self.path)
+        self.send_response(404 if body is None else 200)
+        self.send_header("Content-Length", str(len(body or b"")))
+        if self.path.startswith("/openml"):
+            self.send_header("Content-Encoding", "gzip")
+        self.end_headers()
+        self.wfile.write(body or b"")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path):
+    """Every address that either client knows now leads here, and their caches are empty."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.pages = {}
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
+        for source in libsvmdata.ALL_DATASETS.values():
+            monkeypatch.setattr(source, "dataset_url", f"{server.url}/{source.dataset_file}")
+            monkeypatch.setattr(source, "dataset_dir", tmp_path / "libsvm")
+        for name in "_SEARCH_NAME", "_DATA_INFO", "_DATA_FEATURES", "_DATA_QUALITIES":
+            endpoint = getattr(_openml, name).partition("/json")[2]
+            monkeypatch.setattr(_openml, name, f"{server.url}/openml{endpoint}")
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def leukemia(n_rows):
+    return bz2.compress("".join(f"{(-1) ** i} {i + 1}:2.5\n" for i in range(n_rows)).encode())
+
+
+def test_libsvm_downloads_once(server, dataset):
+    server.pages["/leu.bz2"] = leukemia(38)
+    for _ in range(2):
+        data = dataset("libsvm", dataset="Leukemia").get_data()
+        assert_array_equal(data["X"].toarray(), 2.5 * np.eye(38, 7129))
+        assert_array_equal(data["y"], [1, -1] * 19)
+        server.pages.clear()
+    planted = dataset("libsvm", dataset="leukemia", plant=3).get_data()
+    assert np.count_nonzero(planted["truth"]["coef"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("page", "message"),
+    [
+        (None, "Could not download LIBSVM's leukemia"),
+        (leukemia(38)[:-40], r"incomplete: it has shape \(0, 7129\)"),
+        (leukemia(20), "should have 38 rows"),
+        (b"<html>Please sign in</html>", "damaged"),
+    ],
+    ids=["missing", "cut short", "too few rows", "not an archive"],
+)
+def test_libsvm_failures(server, dataset, page, message):
+    server.pages["/leu.bz2"] = page
+    with pytest.raises(OSError, match=message):
+        dataset("libsvm", dataset="leukemia").get_data()
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("lukemia", "Did you mean leukemia"), ("bibtex", "several labels"), ("w3a", "fetch w1a")],
+)
+def test_libsvm_names(server, dataset, name, message):
+    with pytest.raises(ValueError, match=message):
+        dataset("libsvm", dataset=name).get_data()
+
+
+def publish(server, rows, grade="{1,2,3}", form="ARFF", served=None):
+    header = f"@relation toy\n@attribute x numeric\n@attribute grade {grade}\n"
+    arff = f"{header}@attribute price numeric\n@data\n{rows}".encode()
+    kinds = dict(x="numeric", grade="numeric" if grade == "numeric" else "nominal", price="numeric")
+    features = [
+        dict(index=str(index), name=name, data_type=kind, is_target=str(name == "price").lower())
+        | dict(is_ignore="false", is_row_identifier="false", number_of_missing_values="0")
+        for index, (name, kind) in enumerate(kinds.items())
+    ]
+    description = dict(id="7", status="active", format=form, description="")
+    description |= dict(url=f"{server.url}/openml/toy", md5_checksum=hashlib.md5(arff).hexdigest())
+    answers = {
+        "list/data_name/toy/limit/2/status/active/": {"data": {"dataset": [{"did": 7}]}},
+        "7": {"data_set_description": description},
+        "features/7": {"data_features": {"feature": features}},
+        "qualities/7": {},
+    }
+    for endpoint, answer in answers.items():
+        server.pages[f"/openml/data/{endpoint}"] = gzip.compress(json.dumps(answer).encode())
+    server.pages["/openml/toy"] = gzip.compress(arff[:served])
+
+
+@pytest.mark.parametrize("which", ["toy", 7])
+def test_openml_by_name_or_id(server, dataset, which):
+    publish(server, "0.5,1,10\n1.5,3,20\n2.5,2,30\n")
+    data = dataset("openml", dataset=which, standardize=False).get_data()
+    assert_array_equal(data["X"], [[0.5, 1, 0, 0], [1.5, 0, 0, 1], [2.5, 0, 1, 0]])
+    assert_array_equal(data["y"], [10, 20, 30])
+
+
+def test_openml_sparse(server, dataset):
+    publish(server, "{0 4,2 10}\n{1 5,2 20}\n", grade="numeric", form="Sparse_ARFF")
+    data = dataset("openml", dataset=7, standardize=False).get_data()
+    assert_array_equal(data["X"].toarray(), [[4, 0], [0, 5]])
+    assert_array_equal(data["y"], [10, 20])
+
+
+def test_openml_missing_values(server, dataset):
+    publish(server, "0.5,1,10\n?,3,20\n2.5,2,30\n")
+    with pytest.raises(ValueError, match="OpenML's toy: Row 2, column 'x' has no value"):
+        dataset("openml", dataset="toy").get_data()
+    assert dataset("openml", dataset="toy", drop_missing=True).get_data()["y"].tolist() == [10, 30]
+
+
+def test_openml_failures(server, dataset):
+    with pytest.raises(OSError, match="Could not download OpenML's toy"):
+        dataset("openml", dataset="toy").get_data()
+    publish(server, "0.5,1,10\n1.5,3,20\n2.5,2,30\n", served=-9)
+    with pytest.raises(ValueError, match=r"Could not load OpenML's toy: .*checksum"):
+        dataset("openml", dataset="toy").get_data()
