@@ -47,18 +47,20 @@ def as_design(X: Any) -> Design:
     return X
 
 
-def column_blocks(X: np.ndarray) -> Iterator[slice]:
-    width = max(1, _BLOCK_ENTRIES // X.shape[0])
+def _column_blocks(X: Design) -> Iterator[slice]:
+    # For a sparse matrix, `size` counts the stored entries.
+    width = max(1, _BLOCK_ENTRIES * X.shape[1] // max(X.size, 1))
     return (slice(start, start + width) for start in range(0, X.shape[1], width))
 
 
 def column_deviations(X: Design) -> np.ndarray:
     """Each column's standard deviation, exactly 0 for a constant one, with no copy of X."""
-    if sparse.issparse(X):
-        return _sparse_deviations(X)
     deviations = np.empty(X.shape[1])
-    for block in column_blocks(X):
-        deviations[block] = (X[:, block] - X[0, block]).std(axis=0)
+    for block in _column_blocks(X):
+        part = X[:, block]
+        deviations[block] = (
+            _sparse_deviations(part) if sparse.issparse(X) else (part - part[0]).std(axis=0)
+        )
     return deviations
 
 

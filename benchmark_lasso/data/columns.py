@@ -93,7 +93,9 @@ def _numbers_or_categories(column: Column, row_numbers: np.ndarray, decimal: str
     dressed = pc.match_substring_regex(words, _DRESSED_NUMBER)
     n_dressed = pc.sum(dressed).as_py() or 0
     if n_numbers == 0 and n_words > 2 * n_dressed:
-        return _categories(column.name, without_words(column.text, MISSING_WORDS))
+        labels = without_words(column.text, MISSING_WORDS)
+        _refuse_identifier(column.name, labels)
+        return _categories(column.name, labels)
     # A few stray cells may go with their rows. Many are a way of writing, and dropping them
     # would bias the sample.
     if n_words <= n_numbers and n_dressed <= max(1, n_numbers // 20):
@@ -112,6 +114,16 @@ def _numbers_or_categories(column: Column, row_numbers: np.ndarray, decimal: str
         f"Column {quoted(column.name)} {content}. Write plain numbers, leave the column out with "
         "--exclude, or declare it with --categorical."
     )
+
+
+def _refuse_identifier(name: str, labels: pa.ChunkedArray) -> None:
+    n_levels, n_rows = pc.count_distinct(labels).as_py(), len(labels) - labels.null_count
+    if n_levels > max(10, n_rows / 2) or n_levels == n_rows > 3:
+        raise ValueError(
+            f"Column {quoted(name)} has {n_levels:,} different labels in {n_rows:,} rows, so it "
+            "looks like an identifier, and one-hot encoding it would fit each row on its own. "
+            "Leave it out with --exclude, or insist with --categorical."
+        )
 
 
 def _categories(name: str, text: pa.ChunkedArray) -> Variable:

@@ -60,7 +60,6 @@ def encode_table(table: Table, options: FileOptions) -> Loaded:
         y, notes["target"] = _response(variables.pop(target))
     for position, variable in list(variables.items()):
         if variable.levels is not None and position not in categorical:
-            _refuse_identifier(variable)
             _refuse_respellings(variable)
         if variable.levels is not None and len(variable.levels) == 1:
             left_out[position] = "one value"
@@ -180,16 +179,6 @@ def _response(variable: Variable) -> tuple[np.ndarray, str]:
         )
     low, high = map(quoted, variable.levels)
     return 2.0 * variable.values - 1, f"{name} ({low} as -1, {high} as +1)"
-
-
-def _refuse_identifier(variable: Variable) -> None:
-    n_levels, n_rows = len(variable.levels or ()), variable.values.size
-    if n_levels > max(10, n_rows / 2) or n_levels == n_rows > 3:
-        raise ValueError(
-            f"Column {quoted(variable.name)} has {n_levels:,} different labels in {n_rows:,} rows, "
-            "so it looks like an identifier, and one-hot encoding it would fit each row on its "
-            "own. Leave it out with --exclude, or insist with --categorical."
-        )
 
 
 def _refuse_respellings(variable: Variable) -> None:

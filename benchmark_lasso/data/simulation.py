@@ -83,7 +83,7 @@ def _sparse_chain(
     end, are runs of equal values with geometric lengths, and only the non-zero runs are built.
     """
     n_samples, n_features = shape
-    n_runs = _enough_draws(2 * density * (1 - rho) * n_samples * n_features)
+    n_runs = _enough_draws(density * (1 - rho) * n_samples * n_features)
     zero_runs = rng.geometric(density, n_runs) - 1
     gaps = zero_runs + (zero_runs > 0) * rng.negative_binomial(np.maximum(zero_runs, 1), 1 - rho)
     lengths = rng.geometric(1 - rho, n_runs)
