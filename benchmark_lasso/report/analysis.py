@@ -27,8 +27,7 @@ def analyse(files: Sequence[ResultsFile]) -> Analysis:
     races: list[Field] = []
     others: list[Field] = []
     for field in fields(results):
-        certified = field.points.filter(["objective_suboptimality"]).notna().to_numpy().any()
-        (races if certified else others).append(field)
+        (races if field.certified else others).append(field)
     solvers = [sorted({s for field in group for s in field.solvers}) for group in (races, others)]
     styles = names.styles(solvers[0] + solvers[1])
     notes = _warnings(results, races) + results.notes

@@ -116,6 +116,7 @@ def _tables(analysis: Analysis) -> Views:
         tables += [(scored.field.title, t) for t in leaderboards.recovery_tables(scored)]
     views = []
     for label, cells in tables:
+        cells = cells.replace({"rank": {"-": "none"}})  # the page would sort a dash to the top
         view = {
             "title": _inert(". ".join([label, *leaderboards.footnotes(cells)])),
             "columns": list(cells.columns),

@@ -17,6 +17,7 @@ class Field:
     criterion: str
     setup: int
     title: str
+    certified: bool
     problems: list[tuple[str, str]]
     labels: list[str]
     solvers: list[str]
@@ -53,8 +54,8 @@ def fields(results: Results) -> Iterator[Field]:
             entrant=grid.columns.get_indexer(points["solver"]),
         )
         title = f"{criterion} (setup {setup})" if several else str(criterion)
-        labels, solvers = problem_labels(problems), list(grid.columns)
-        found.append(
-            Field(criterion, setup, title, problems, labels, solvers, grid.to_numpy(str), points)
-        )
+        certified = points.filter(["objective_suboptimality"]).notna().to_numpy().any()
+        labels = problem_labels(problems, always=["reg"] if certified else [])
+        entrants = list(grid.columns), grid.to_numpy(str), points
+        found.append(Field(criterion, setup, title, certified, problems, labels, *entrants))
     yield from sorted(found, key=lambda field: -field.entered.sum())

@@ -147,7 +147,7 @@ def _grid(
         left, bottom = 0.65 + column * cell, height - (row + 1) * row_height + 0.42
         box = (left / width, bottom / height, (cell - 0.55) / width, (row_height - 0.85) / height)
         axes = figure.add_axes(box)
-        axes.set_title(textwrap.fill(titles[index], round(cell * 15), max_lines=2), y=1)
+        axes.set_title(textwrap.fill(titles[index], round(cell * 13), max_lines=2), y=1)
         axes.set(xlabel=xlabel, ylabel=ylabel if column == 0 else "")
         panels.append((index, axes))
     handles = [Line2D([], [], **_look(styles[solver])) for solver in solvers]
@@ -160,10 +160,11 @@ def _look(style: Style) -> dict[str, Any]:
 
 
 def _decades(axis: Any, label: Any) -> None:
-    """A few labelled decades, widening the axis so that it spans at least two of them."""
+    """A few labelled decades, widening the axis so that it shows at least two of them."""
     low, high = axis.get_view_interval()
-    if high < 100 * low:
-        axis.set_view_interval(min(low, 10 ** math.floor(math.log10(low * 1.5))), high * 10)
+    first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
+    if last <= first:
+        axis.set_view_interval(min(low, 10.0**last), max(high, 10.0 ** (last + 1)))
     axis.set_major_locator(LogLocator(numticks=5))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: label(value)))

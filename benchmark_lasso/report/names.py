@@ -55,10 +55,13 @@ def split_name(name: str) -> tuple[str, dict[str, str]]:
     return match[1] + match[3], {key: value for key, value in pairs}
 
 
-def problem_labels(problems: Sequence[tuple[str, str]]) -> list[str]:
-    """Short, distinct labels for (dataset, objective) pairs: only what tells them apart."""
+def problem_labels(problems: Sequence[tuple[str, str]], always: Sequence[str] = ()) -> list[str]:
+    """Short, distinct labels for (dataset, objective) pairs.
+
+    They hold what tells the problems apart, and the objective's parameters listed in ``always``.
+    """
     datasets = _shorten({dataset for dataset, _ in problems}, keep_base=True)
-    objectives = _shorten({objective for _, objective in problems}, keep_base=False)
+    objectives = _shorten({objective for _, objective in problems}, keep_base=False, always=always)
     short = [" ".join(filter(None, (datasets[d], objectives[o]))) for d, o in problems]
     uses = Counter(short)
     return [
@@ -67,7 +70,7 @@ def problem_labels(problems: Sequence[tuple[str, str]]) -> list[str]:
     ]
 
 
-def _shorten(names: set[str], keep_base: bool) -> dict[str, str]:
+def _shorten(names: set[str], keep_base: bool, always: Sequence[str] = ()) -> dict[str, str]:
     parts = {name: split_name(name) for name in names}
     family_size = Counter(base for base, _ in parts.values())
     uses: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
@@ -76,6 +79,7 @@ def _shorten(names: set[str], keep_base: bool) -> dict[str, str]:
     short = {}
     for name, (base, parameters) in parts.items():
         shared = {item[0] for item in parameters.items() if uses[base][item] == family_size[base]}
+        shared -= set(always)
         words = [base] if keep_base else []
         words += [parameters.pop(key) for key in _IDENTITY if key in parameters]
         if {"n_samples", "n_features"} <= parameters.keys():

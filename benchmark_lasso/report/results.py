@@ -1,5 +1,6 @@
 """Combine results files: whole curves only, and nothing pooled that is not comparable."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -48,7 +49,7 @@ def combine(files: Sequence[ResultsFile]) -> Results:
     status = _newest(status, notes)
     points = points.merge(status[["file", *_ENTRY]], on=["file", *_ENTRY])
     status = _with_absent(status).sort_values(_ENTRY, ignore_index=True)
-    environments = points[["setup", *ENVIRONMENT]].drop_duplicates(ignore_index=True)
+    environments = _environments(points)
     return Results(files, points, status, environments, notes + _run_notes(files, environments))
 
 
@@ -153,6 +154,12 @@ def _with_absent(status: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def _environments(points: pd.DataFrame) -> pd.DataFrame:
+    """For each setup, every value seen: its processes may have loaded different libraries."""
+    seen = points[["setup", *ENVIRONMENT]].drop_duplicates().groupby("setup")
+    return seen.agg(lambda texts: sorted({item for text in texts for item in text.split(", ")}))
+
+
 def _run_notes(files: Sequence[ResultsFile], environments: pd.DataFrame) -> list[str]:
     notes = []
     if plain := [file.name for file in files if file.status.empty]:
@@ -167,9 +174,14 @@ def _run_notes(files: Sequence[ResultsFile], environments: pd.DataFrame) -> list
             f"Up to {workers} workers ran at once. Timings that shared a machine competed for its "
             "cores and memory, so they are noisier than those of a sequential run."
         )
-    versions = environments.assign(package=environments["packages"].astype(str).str.split(", "))
-    versions = versions.explode("package")[["setup", "package"]].drop_duplicates()
-    names = [(setup, package.split(" ")[0]) for setup, package in versions.to_numpy()]
-    if mixed := sorted({name for setup, name in names if names.count((setup, name)) > 1}):
-        notes.append(f"Timings made with different versions of {listing(mixed)} are compared.")
+    mixed = {
+        package
+        for releases in environments["packages"]
+        for package, versions in Counter(release.split(" ")[0] for release in releases).items()
+        if versions > 1
+    }
+    if mixed:
+        notes.append(
+            f"Timings made with different versions of {listing(sorted(mixed))} are compared."
+        )
     return notes

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import ndtr, stdtr
+from scipy.special import ndtr, ndtri, stdtr
 
 from benchmark_lasso.inference.corrections import holm
 from benchmark_lasso.report.rules import DRIFT, LEVEL
@@ -29,9 +29,9 @@ class Comparisons:
 def median_with_noise(samples: Array) -> tuple[Array, Array, float]:
     """Each column's median, the variance of that median, and its degrees of freedom.
 
-    From five repetitions on, the spread is the median absolute deviation, so that two stalled
-    repetitions do not hide a real difference. It is scaled to a standard deviation, corrected for
-    the small sample, and given half the degrees of freedom. Fewer repetitions cannot afford it.
+    Interruptions only ever add time. So from five repetitions on, a few slow ones are ignored
+    (the spread is the median absolute deviation), but a fast one is not: it shows that the median
+    was itself slowed. Both are scaled to a normal standard deviation, for the sample's size.
     """
     n = len(samples)
     median = _median(samples)
@@ -40,7 +40,9 @@ def median_with_noise(samples: Array) -> tuple[Array, Array, float]:
     if n < 5:
         spread, freedom = samples.std(axis=0, ddof=1), n - 1
     else:
-        spread, freedom = 1.4826 * n / (n - 0.8) * _median(abs(samples - median)), n // 2
+        deviation = 1.4826 * n / (n - 0.8) * _median(abs(samples - median))
+        shortfall = (median - samples.min(axis=0)) / ndtri((n - 0.375) / (n + 0.25))
+        spread, freedom = np.maximum(deviation, shortfall), n // 2
     return median, np.pi / 2 * spread**2 / n, freedom
 
 
@@ -53,11 +55,14 @@ def _median(samples: Array) -> Array:
 def compare_times(log_time: Array, variance: Array, freedom: Array) -> Comparisons:
     """Welch's test on the mean log ratio over shared problems. Inputs are problem by solver.
 
-    A few repetitions often agree by luck, so no cell counts as steadier than the typical cell.
+    A few repetitions often agree by luck, so no cell counts as steadier than the average cell.
     """
-    measured = variance[variance > 0]
-    typical = np.exp(np.log(measured).mean()) if measured.size else 0.0
-    variance = np.maximum(variance, typical)
+    measured = variance > 0
+    if measured.any():
+        average = variance[measured].mean()
+        pooled = variance[measured].sum() ** 2 / (variance**2 / freedom)[measured].sum()
+        freedom = np.where(variance < average, pooled, freedom)
+        variance = np.maximum(variance, average)
     loss, p = _untested(log_time.shape[1])
     for a, b in combinations(range(len(p)), 2):
         difference = log_time[:, a] - log_time[:, b]
@@ -71,7 +76,7 @@ def compare_times(log_time: Array, variance: Array, freedom: Array) -> Compariso
         evidence = difference[repeated].sum()
         p[a, b] = p[b, a] = 1.0
         if evidence * loss[a, b] > 0:
-            cells = np.ix_(np.flatnonzero(repeated), [a, b])
+            cells = np.ix_(np.flatnonzero(repeated), np.array([a, b]))
             total = (variance[cells] + DRIFT**2).sum()
             unsteadiness = (variance[cells] ** 2 / freedom[cells]).sum()
             degrees = total**2 / unsteadiness if unsteadiness else np.inf

@@ -37,7 +37,7 @@ class Race:
         """Dolan and Moré's steps: the share of its problems solved within a factor of the best."""
         slowdown = self.slowdown
         own = slowdown[~np.isnan(slowdown[:, solver]), solver]
-        widest = 1.5 * slowdown[np.isfinite(slowdown)].max(initial=2.0)
+        widest = 1.5 * slowdown[np.isfinite(slowdown)].max(initial=7.0)
         factors = np.unique([1.0, *own[np.isfinite(own)], widest])
         return factors, np.searchsorted(np.sort(own), factors, side="right") / len(own)
 
@@ -143,13 +143,17 @@ def _verdict(table: pd.DataFrame, field: Field) -> str:
     if top.empty:
         return "No solver reached this accuracy."
     first = top.iloc[0]
-    if first["standing"] == "unopposed":
+    if len(table) == 1:
+        verdict = f"{first['solver']} ran alone."
+    elif first["standing"] == "unopposed":
         verdict = f"Only {first['solver']} reached this accuracy on its problems."
     elif first["standing"] == "best":
         second = table.iloc[1]
         lead = second["slowdown"] / first["slowdown"]
+        # A ratio that includes a charge is no speed-up to quote.
+        measured = lead > 1 and not (first["not_reached"] or second["not_reached"])
         verdict = f"{first['solver']} is fastest"
-        verdict += f", {format_ratio(lead)} ahead of {second['solver']}." if lead > 1 else "."
+        verdict += f", {format_ratio(lead)} ahead of {second['solver']}." if measured else "."
     elif field.repetitions == 1:
         verdict = "A tie: one repetition cannot tell a difference from noise."
     else:

@@ -7,6 +7,10 @@ import pandas as pd
 import pytest
 from benchopt.results.parquet import to_parquet
 
+from benchmark_lasso.report.analysis import analyse
+from benchmark_lasso.report.build import write_report
+from benchmark_lasso.report.files import read_file
+
 
 class Simulator:
     def __init__(self, folder, seed=0):
@@ -134,9 +138,18 @@ def sim(tmp_path):
 
 @pytest.fixture(scope="session")
 def mixed_report(tmp_path_factory):
-    from benchmark_lasso.report.build import write_report
-
     out = tmp_path_factory.mktemp("report")
     results, dataset, solver = Simulator(out).mixed()
     text = write_report([results], out)
     return dict(out=out, results=results, text=text, dataset=dataset, solver=solver)
+
+
+@pytest.fixture
+def analysed(sim):
+    """Analyse results files, or the rows of one."""
+
+    def run(*sources, **options):
+        paths = [sim.save(s, **options) if isinstance(s, list) else s for s in sources]
+        return analyse([read_file(path) for path in paths])
+
+    return run

@@ -177,12 +177,11 @@ function showSpeed() {
         x, y, hovertemplate, line: { shape: "hv" }, marker: { maxdisplayed: 8 },
       }),
     );
-    const decades = Math.log10(traces[0].x.at(-1));
-    const dtick = decades > 2 ? 1 : "D2";
+    const ticks = traces[0].x.at(-1) > 150 ? { dtick: 1 } : { tickvals: [1, 2, 5, 10, 20, 50, 100] };
     draw(
       find("#profile"),
       traces,
-      { title: "factor of the best time", type: "log", dtick, tickformat: "~g", ticksuffix: "x" },
+      { title: "factor of the best time", type: "log", ...ticks, tickformat: ",d", ticksuffix: "x" },
       { title: "problems solved", range: [-0.03, 1.03], tickformat: ".0%" },
     );
   }
