@@ -1,0 +1,148 @@
+"""The exact lasso solver on the working set, which no correlation slows down.
+
+With the support and signs fixed, the lasso is a linear system. Step towards its solution, drop any
+coefficient that reaches zero on the way, then let the worst violators in, and repeat.
+"""
+
+cimport cython
+from libc.math cimport copysign, sqrt
+from libc.string cimport memcpy, memmove
+
+from benchmark_lasso._native.cholesky cimport Cholesky
+from benchmark_lasso._native.ranking cimport keep_largest
+from benchmark_lasso._native.vector cimport dot
+from benchmark_lasso._native.working_set cimport WorkingSet, pull
+
+cdef enum:
+    # Rounds that may be spent on refinement, or on violations that look like rounding.
+    IDLE_ROUNDS = 6
+
+
+@cython.final
+cdef class ActiveSet(Cholesky):
+    def __cinit__(self, WorkingSet members):
+        self.sign = members.design.space.doubles(members.design.p)
+        self.mismatch = members.design.space.doubles(members.design.p)
+        self.step = members.design.space.doubles(members.design.p)
+        self.batch = 2
+
+    cdef double setup_cost(self) noexcept nogil:
+        """Of bringing the Gram block and the factor up to date."""
+        cdef double support = self.members.pick_nonzero(self.members.coef)
+        return self.members.gram_backlog() + 0.02 * max(support ** 3 - (<double> self.size) ** 3, 0)
+
+    cdef double pivot_cost(self, int support) noexcept nogil:
+        """Of one coefficient entering or leaving."""
+        return 150 + support * (20 + 0.15 * support + 0.02 * self.members.size)
+
+    cdef int solve(self, double penalty, double accuracy) except -1 nogil:
+        """Leave no condition violated by more than `accuracy` of its penalty, or by rounding."""
+        cdef int slot, i, count = 0, kept, idle = 0
+        cdef double noise, level, excess
+        cdef bint settled
+        cdef int* entering = self.members.moved
+        self.members.fill_gram()
+        self.factor_support()
+        self.members.gradient_from_gram()
+        for _ in range(20 * self.members.size + 100):
+            self.minimise_on_face(penalty)
+            self.members.gradient_from_gram()
+            if count:
+                kept = 0
+                for i in range(count):
+                    kept += self.inside[entering[i]]
+                if 4 * kept < 3 * count:
+                    self.batch = max(kept, 1)
+                elif count == self.batch:
+                    self.batch *= 2
+
+            noise, count, settled = self.members.noise(), 0, True
+            for slot in range(self.members.size):
+                level = penalty * self.members.weight[slot]
+                if self.inside[slot]:
+                    excess = abs(self.members.gradient[slot] - level * self.sign[slot])
+                else:
+                    excess = pull(self.members.gradient[slot], self.members.positive) - level
+                if excess > accuracy * level and excess > noise * self.members.norm[slot]:
+                    settled = False
+                    if not self.inside[slot]:
+                        entering[count], self.step[count] = slot, excess / self.members.norm[slot]
+                        count += 1
+            count = keep_largest(self.step, entering, count, self.batch)
+            idle += count == 0 or self.step[0] < 16 * noise
+            if settled or idle > IDLE_ROUNDS:
+                break
+            for i in range(count):
+                self.sign[entering[i]] = copysign(1, self.members.gradient[entering[i]])
+            self.append(entering, count)
+        else:
+            self.minimise_on_face(penalty)
+            self.members.gradient_from_gram()
+        return 0
+
+    cdef int factor_support(self) except -1 nogil:
+        cdef int row, slot, gone = 0, count = 0
+        for row in range(self.size):
+            gone += self.members.coef[self.slot[row]] == 0
+        if gone > 4 + self.size // 16:
+            self.clear()
+        for row in range(self.size - 1, -1, -1):
+            if self.members.coef[self.slot[row]] == 0:
+                self.remove(row)
+        for slot in range(self.members.size):
+            if self.members.coef[slot] != 0:
+                self.sign[slot] = copysign(1, self.members.coef[slot])
+                if not self.inside[slot]:
+                    self.members.moved[count] = slot
+                    self.step[count] = abs(self.members.coef[slot]) * self.members.norm[slot]
+                    count += 1
+        # Small coefficients are the likeliest to leave, which is cheapest from the last rows.
+        keep_largest(self.step, self.members.moved, count, count)
+        return self.append(self.members.moved, count)
+
+    cdef void measure_mismatch(self, double penalty) noexcept nogil:
+        cdef int row, slot
+        for row in range(self.size):
+            slot = self.slot[row]
+            self.mismatch[row] = (self.members.gradient[slot]
+                                  - penalty * self.members.weight[slot] * self.sign[slot])
+
+    cdef int minimise_on_face(self, double penalty) except -1 nogil:
+        cdef double* coef = self.members.coef
+        cdef double length
+        cdef int row, slot, blocker
+        self.measure_mismatch(penalty)
+        while self.size:
+            self.solves += 1
+            memcpy(self.step, self.mismatch, self.size * sizeof(double))
+            self.forward(self.step)
+            self.backward(self.step)
+            length, blocker = 1, -1
+            for row in range(self.size):
+                slot = self.slot[row]
+                if (self.sign[slot] * (coef[slot] + length * self.step[row]) < 0
+                        and (self.members.positive or penalty * self.members.weight[slot] > 0)):
+                    length, blocker = -coef[slot] / self.step[row], row
+            for row in range(self.size):
+                coef[self.slot[row]] += length * self.step[row]
+                self.mismatch[row] *= 1 - length
+            if blocker < 0:
+                break
+            coef[self.slot[blocker]] = 0
+            for row in range(self.size - 1, -1, -1):
+                slot = self.slot[row]
+                if (self.sign[slot] * coef[slot] <= 0 and self.sign[slot] * self.step[row] < 0
+                        and (self.members.positive or penalty * self.members.weight[slot] > 0)):
+                    coef[slot] = 0
+                    self.remove(row)
+                    memmove(self.mismatch + row, self.mismatch + row + 1,
+                            (self.size - row) * sizeof(double))
+            self.members.design.space.poll()
+        return 0
+
+    cdef double distance_to_face_optimum(self, double penalty) noexcept nogil:
+        """How far the residual is from the one that meets the support's conditions exactly."""
+        self.measure_mismatch(penalty)
+        self.forward(self.mismatch)
+        return (sqrt(dot(self.mismatch, self.mismatch, self.size))
+                + self.members.noise() * sqrt(self.size + 1) / self.weakest_pivot())

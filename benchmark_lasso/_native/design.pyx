@@ -1,0 +1,136 @@
+"""The one view of X that every solver uses."""
+
+from libc.math cimport sqrt
+from libc.string cimport memcpy, memset
+
+from benchmark_lasso._native.vector cimport dot
+from benchmark_lasso._native.workspace cimport Workspace
+
+
+cdef class Design:
+    """The matrix S (X - 1 mean') and the target S (y - mean), with S = sqrt(sample weights).
+
+    X is read in place and never centred or copied. Without an intercept the means are zero.
+    Non-finite data shows as a non-finite `largest_norm` or `target_norm`.
+    """
+
+    cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, const double[::1] y,
+                     const double[::1] sample_weight, bint centred) except -1:
+        cdef Py_ssize_t i
+        cdef double* weight
+        self.space = Workspace.__new__(Workspace)
+        self.n, self.p, self.centred, self.total_weight = n, p, centred, n
+        self.scratch = self.space.doubles(n)
+        self.target = self.space.doubles(n)
+        self.mean = self.space.doubles(p)
+        self.norm = self.space.doubles(p)
+        self.xty = self.space.doubles(p)
+        memcpy(self.target, &y[0], n * sizeof(double))
+        if sample_weight is not None:
+            self.weight = weight = self.space.doubles(n)
+            self.scale = self.space.doubles(n)
+            self.total_weight = 0
+            for i in range(n):
+                weight[i] = sample_weight[i]
+                self.scale[i] = sqrt(weight[i])
+                self.total_weight += weight[i]
+                if weight[i] > weight[self.anchor]:
+                    self.anchor = i
+        return 0
+
+    cdef int summarise(self) except -1 nogil:
+        """Centre the target, then get the means, the norms and X'y in one pass over X."""
+        cdef Py_ssize_t i, n = self.n
+        cdef double* y = self.target
+        cdef double shift, top = 0, top_xty = 0, everything = 0
+        if self.centred:
+            # Measured from one of its own entries, a large offset cancels exactly.
+            self.target_mean = shift = y[self.anchor]
+            for i in range(n):
+                y[i] -= shift
+                self.scratch[i] = 1
+            shift = dot(self.weight if self.weight else self.scratch, y, n) / self.total_weight
+            self.target_mean += shift
+            for i in range(n):
+                y[i] -= shift
+        if self.scale:
+            memcpy(y, self.scaled(y), n * sizeof(double))
+        self.target_norm = sqrt(dot(y, y, n))
+        self.moments(self.scaled(y))
+        for i in range(self.p):
+            everything += self.norm[i]
+            top = max(top, self.norm[i])
+            top_xty = max(top_xty, abs(self.xty[i]))
+        for i in range(self.p):
+            self.norm[i] = sqrt(max(self.norm[i], 0))
+        self.largest_norm = sqrt(top) + 0 * everything  # max() would lose a NaN
+        self.largest_xty = top_xty
+        return 0
+
+    def correlations(self, double[::1] out):
+        """Write X'y."""
+        memcpy(&out[0], self.xty, self.p * sizeof(double))
+
+    cdef const double* scaled(self, const double* v) noexcept nogil:
+        """S v, valid until the next call on this design."""
+        cdef Py_ssize_t i
+        if self.scale == NULL:
+            return v
+        for i in range(self.n):
+            self.scratch[i] = self.scale[i] * v[i]
+        return self.scratch
+
+    cdef int subtract(self, const int* columns, const double* coefs, int count,
+                      double* v) except -1 nogil:
+        """v -= the combination of these columns."""
+        cdef Py_ssize_t i
+        if self.scale == NULL:
+            return self.accumulate(columns, coefs, count, v)
+        memset(self.scratch, 0, self.n * sizeof(double))
+        self.accumulate(columns, coefs, count, self.scratch)
+        for i in range(self.n):
+            v[i] += self.scale[i] * self.scratch[i]
+        return 0
+
+    cdef int moments(self, const double* v) except -1 nogil:
+        """Fill `mean`, `norm` with the squared norms, and `xty` with (X - 1 mean')' v."""
+
+    cdef int correlate(self, const int* columns, int count, const double* v,
+                       double* out) except -1 nogil:
+        """out[i] = column i of `columns` (of the design, if NULL) times v."""
+
+    cdef int accumulate(self, const int* columns, const double* coefs, int count,
+                        double* v) except -1 nogil:
+        """`subtract`, without the factor S."""
+
+    cdef int gram(self, const int* columns, int start, int stop, double* out,
+                  Py_ssize_t ld) except -1 nogil:
+        """out[j ld + i] = columns[i] . columns[j], for i <= j and start <= j < stop.
+
+        Entries with j < i < stop may be overwritten.
+        """
+
+    cdef int hold(self, const int* columns, int count, bint at_any_cost) except -1 nogil:
+        """Announce the columns in use. Returns whether `dot` and `axpy` now work on them."""
+        return True
+
+    # Centring would make a sparse update touch every row. So `axpy` may leave v off by a
+    # multiple of S 1, which it adds to `drift`; `dot` allows for it and `settle` removes it.
+
+    cdef double dot(self, int j, const double* v, double drift) noexcept nogil:
+        pass
+
+    cdef void axpy(self, int j, double a, double* v, double* drift) noexcept nogil:
+        pass
+
+    cdef void settle(self, double* v, double drift) noexcept nogil:
+        pass
+
+    cdef double read_cost(self, const int* columns, int count) noexcept nogil:
+        """Of `correlate` on columns that are not held."""
+
+    cdef double sweep_cost(self, const int* columns, int count) noexcept nogil:
+        """Of one `dot` and one `axpy` for each column."""
+
+    cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
+        """Of the products of these columns with one more."""

@@ -1,0 +1,257 @@
+"""The lasso's outer loop: solve on a working set, certify, let the worst violators in, repeat."""
+
+cimport cython
+from libc.math cimport INFINITY, sqrt
+from libc.string cimport memcpy
+
+from benchmark_lasso._native.active_set cimport ActiveSet
+from benchmark_lasso._native.certificate cimport (
+    Certificate, certify_members, certify_outsiders, relative_gap,
+)
+from benchmark_lasso._native.descent cimport Descent
+from benchmark_lasso._native.design cimport Design
+from benchmark_lasso._native.ranking cimport keep_largest
+from benchmark_lasso._native.vector cimport dot
+from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet, pull
+
+import os
+cdef double T[16]
+def tune(int i, double v):
+    T[i] = v
+for _i, _v in enumerate([1.0, 1.0, 0.9, 0.1, 0.3, 1.0, 0.3, 2.0, 0.02]):
+    T[_i] = _v
+
+
+@cython.final
+cdef class LassoSolver:
+    """Minimises ||r||^2 / 2 + penalty sum_j weights_j |w_j|, keeping its state between calls."""
+
+    cdef readonly Design design
+    cdef readonly WorkingSet members
+    cdef readonly ActiveSet exact
+    cdef readonly Descent descent
+    cdef bint used_exact    # the factor, not descent, gave the current coefficients
+    cdef bint has_residual  # and it is up to date
+    cdef int max_rounds, batch
+    cdef int ahead          # penalties still to come, this one included
+    cdef double objective, last_penalty, penalty_before
+    cdef double* score
+    cdef char* keep
+    cdef readonly int rounds
+
+    def __cinit__(self, Design design, const double[::1] weights, bint positive, int max_rounds):
+        self.design, self.max_rounds = design, max_rounds
+        self.members = WorkingSet(design, weights, positive)
+        self.exact = ActiveSet(self.members)
+        self.descent = Descent(self.members)
+        self.score = design.space.doubles(design.p)
+        self.keep = <char*> design.space.take(design.p)
+        # The Gram block of this many columns costs about one pass over X.
+        self.batch = 4 + <int> (T[0] * sqrt(design.p))
+
+    def start_from(self, const double[::1] coef):
+        """Precondition: nothing has been solved yet."""
+        cdef int j
+        for j in range(self.design.p):
+            if pull(coef[j], self.members.positive) > 0 and self.members.screen.is_open(j):
+                self.members.add(j, 0)
+                self.members.coef[self.members.size - 1] = coef[j]
+        self.design.hold(self.members.column, self.members.size, False)
+        self.members.update_residual()
+        self.has_residual = True
+        if self.residual_norm() < self.design.target_norm:
+            self.design.correlate(self.members.column, self.members.size, self.members.residual,
+                                  self.members.gradient)
+        else:  # worse than starting from zero
+            for j in range(self.members.size):
+                self.members.coef[j], self.keep[j] = 0, False
+            self.members.retain(self.keep)
+            self.has_residual = False
+
+    def solve(self, const double[::1] alphas, const Py_ssize_t[:] order, double tol,
+              double[:, ::1] coefs, double[::1] intercepts, double[::1] objectives,
+              double[::1] gaps):
+        """Solve for each penalty n alpha, taken in `order`. `coefs` must hold zeros."""
+        cdef Py_ssize_t i, row, count = order.shape[0], n = self.design.n
+        with nogil:
+            for i in range(count):
+                row, self.ahead = order[i], count - i
+                gaps[row] = self.solve_one(n * alphas[row], n * alphas[order[min(i + 1, count - 1)]],
+                                           tol)
+                intercepts[row] = self.members.write(&coefs[row, 0])
+                objectives[row] = self.objective / n
+
+    def residual(self, double[::1] out):
+        """Write the residual of the latest solution."""
+        self.need_residual()
+        memcpy(&out[0], self.members.residual, self.design.n * sizeof(double))
+
+    cdef double solve_one(self, double penalty, double upcoming, double tol) except -1 nogil:
+        cdef Certificate certificate
+        cdef double gap = 1, accuracy = T[4] * tol
+        cdef int violated, added, attempt, futile = 0
+        cdef bint final
+        self.extrapolate(penalty)
+        self.admit_all_if_cheap()
+        if self.members.size:
+            self.improve(penalty, accuracy, 0)
+        for attempt in range(self.max_rounds + 1):
+            certificate = certify_members(self.exact, self.used_exact, penalty,
+                                          self.residual_norm(), tol)
+            self.search(penalty, certificate.margin, T[2] * min(penalty, upcoming))
+            violated = certify_outsiders(&certificate, self.members)
+            gap = relative_gap(&certificate)
+            self.objective = 0.5 * certificate.residual_norm ** 2 + certificate.l1
+            if gap <= tol or attempt == self.max_rounds:
+                break
+            self.rounds += 1
+            if violated:
+                if attempt < 50:  # after that the set only grows, which rules out cycling
+                    self.prune(penalty)
+                added = self.admit(penalty, T[2] * penalty, <int> (T[7] * violated) + 4)
+                self.improve(penalty, accuracy, T[3] if added < violated else T[8])
+            else:
+                futile += self.used_exact or accuracy < 1e-17
+                if futile > 2:
+                    break
+                accuracy *= min(0.5, max(0.5 * tol / gap, 1e-4))
+                self.improve(penalty, accuracy, 0)
+        if upcoming < penalty:
+            self.prune(penalty)
+            self.admit(penalty, 2 * upcoming - penalty, self.design.p)
+        return gap
+
+    cdef int need_residual(self) except -1 nogil:
+        if not self.has_residual:
+            self.members.update_residual()
+            self.has_residual = True
+        return 0
+
+    cdef double residual_norm(self) except -1 nogil:
+        cdef double total = self.design.target_norm ** 2, square
+        cdef int size = self.members.size
+        if size == 0:
+            return self.design.target_norm
+        if self.used_exact and self.members.screen.n_open == 0:
+            # Nothing needs the residual, unless this difference has lost its digits.
+            square = total - (dot(self.members.coef, self.members.xty, size)
+                              + dot(self.members.coef, self.members.gradient, size))
+            if square > 1e23 * self.members.noise() ** 2:
+                return sqrt(square)
+        self.need_residual()
+        return sqrt(dot(self.members.residual, self.members.residual, self.design.n))
+
+    cdef int search(self, double penalty, double margin, double interest) except -1 nogil:
+        if self.members.size == 0:
+            return self.members.screen.search_target(interest, margin)
+        if self.members.screen.n_open == 0:
+            self.members.screen.n_found = 0
+            return 0
+        return self.members.screen.search(self.members.residual, penalty, margin, interest)
+
+    cdef void extrapolate(self, double penalty) noexcept nogil:
+        """Between knots the path is linear, so continue it. The exact solver does so itself."""
+        cdef double ratio = (penalty - self.last_penalty) / (self.last_penalty - self.penalty_before)
+        cdef bint useful = not self.used_exact and self.penalty_before > 0 and 0 < ratio < 2
+        cdef double now, guess
+        cdef int slot
+        for slot in range(self.members.size):
+            now = self.members.coef[slot]
+            if useful:
+                guess = now + ratio * (now - self.members.previous[slot])
+                self.members.coef[slot] = guess if guess * now > 0 else 0
+            self.members.previous[slot] = now
+        self.has_residual &= not useful
+        self.penalty_before, self.last_penalty = self.last_penalty, penalty
+
+    cdef int admit_all_if_cheap(self) except -1 nogil:
+        """With every column in the Gram block, X is never read again."""
+        cdef int j, p = self.design.p
+        if self.members.screen.n_open == 0 or p > GRAM_LIMIT or (
+            0.5 * p * self.design.gram_cost(NULL, p) > (self.ahead + 1) * self.design.pass_cost
+        ):
+            return 0
+        for j in range(p):
+            if self.members.screen.is_open(j):
+                self.members.add(j, 0)
+        self.members.fill_gram()
+        self.members.gradient_from_gram()
+        self.descent.pace = INFINITY
+        return 0
+
+    cdef int admit(self, double penalty, double level, int most) except -1 nogil:
+        """Add the best of the columns found above `level`. Returns how many."""
+        cdef const double* weights = self.members.screen.weights
+        cdef const int* found = self.members.screen.found
+        cdef const double* value = self.members.screen.value
+        cdef int i, count = 0, support = self.members.pick_nonzero(self.members.coef)
+        cdef int* chosen = self.members.picked
+        cdef double weight, pulled
+        for i in range(self.members.screen.n_found):
+            weight = weights[found[i]] if weights else 1
+            pulled = pull(value[i], self.members.positive)
+            chosen[count] = i
+            self.score[count] = (pulled - penalty * weight) / self.design.norm[found[i]]
+            count += pulled >= 0.999 * level * weight
+        count = keep_largest(self.score, chosen, count,
+                             min(most, max(self.batch, <int> (T[1] * support))))
+        for i in range(count):
+            self.members.add(found[chosen[i]], value[chosen[i]])
+        self.members.screen.n_found = 0
+        return count
+
+    cdef int prune(self, double penalty) except -1 nogil:
+        """Of the members at zero, keep only those nearest to entering."""
+        cdef int* idle = self.members.picked
+        cdef int slot, i, count = 0, room
+        cdef double slack
+        if self.members.screen.n_open == 0:
+            return 0
+        for slot in range(self.members.size):
+            slack = (penalty * self.members.weight[slot]
+                     - pull(self.members.gradient[slot], self.members.positive))
+            self.keep[slot] = self.members.coef[slot] != 0 or self.exact.inside[slot] or slack <= 0
+            idle[count], self.score[count] = slot, -slack / self.members.norm[slot]
+            count += not self.keep[slot]
+        room = <int> (T[6] * max(self.batch, self.members.size - count))
+        if count > 2 * room:
+            for i in range(keep_largest(self.score, idle, count, room)):
+                self.keep[idle[i]] = True
+            self.members.retain(self.keep)
+            self.exact.follow_retain()
+        return 0
+
+    cdef int improve(self, double penalty, double accuracy, double slack) except -1 nogil:
+        """Solve on the working set, by whichever method is forecast to cost less.
+
+        Descent may stop at `slack` times the present violation: more columns are yet to come.
+        """
+        cdef int slot, entering = 0, support = 0, size = self.members.size
+        cdef double level, excess, violation = 0, price = INFINITY, rough
+        cdef bint held = self.design.hold(self.members.column, size, size > GRAM_LIMIT)
+        for slot in range(size):
+            level = penalty * self.members.weight[slot]
+            excess = pull(self.members.gradient[slot], self.members.positive) - level
+            if excess > violation * level:
+                violation = min(excess / level, 1e3)
+            support += self.members.coef[slot] != 0
+            entering += self.members.coef[slot] == 0 and excess > 0
+        if size <= GRAM_LIMIT:
+            price = self.exact.setup_cost()
+            if not self.used_exact and self.ahead > 1:  # later penalties share the set-up
+                price = (price / min(self.ahead, 10)
+                         + entering * self.design.gram_cost(self.members.column, size))
+            support = min(support + entering // 4, self.design.n)
+            price += (3 + entering) * self.exact.pivot_cost(support)
+            price *= T[5]
+        rough = max(accuracy, slack * violation, 1e-17)
+        if held and (price == INFINITY or self.descent.expected_cost(violation, rough) < price):
+            self.need_residual()
+            self.used_exact = False
+            if self.descent.run(penalty, rough, price) or price == INFINITY:
+                self.members.update_residual()
+                return self.design.correlate(self.members.column, size, self.members.residual,
+                                             self.members.gradient)
+        self.exact.solve(penalty, accuracy)
+        self.used_exact, self.has_residual = True, False
+        return 0

@@ -1,0 +1,40 @@
+cimport cython
+
+from benchmark_lasso._native.design cimport Design
+
+cdef enum:
+    REFERENCES = 4
+
+
+@cython.final
+cdef class Screen:
+    cdef Design design
+    cdef const double* weights  # one per column, or NULL for ones
+    cdef int n_open
+    cdef float* shortness  # largest norm / norm
+    cdef float* bar        # weight * shortness; NaN for a closed column
+
+    cdef int n_references, newest
+    cdef double* reference[REFERENCES]
+    cdef float* cosines[REFERENCES]
+    cdef double overlap[REFERENCES][REFERENCES]
+    cdef double* remainder
+
+    # The columns that the last search computed, and their products with its vector.
+    cdef int n_found
+    cdef int* found
+    cdef double* value
+    cdef readonly long passes, lookups
+
+    cdef void close(self, int j) noexcept nogil
+    cdef void reopen(self, int j) noexcept nogil
+    cdef bint is_open(self, int j) noexcept nogil
+    cdef int search_target(self, double level, double margin) except -1 nogil
+    cdef int search(self, const double* v, double level, double margin,
+                    double interest) except -1 nogil
+    cdef int remember(self, const double* v, double length, const double* products) except -1 nogil
+    cdef double project(self, const double* v, double length, float* mix) noexcept nogil
+    cdef void list_reachable(self, const float** cosines, const float* mix, int terms,
+                             double radius, double level) noexcept nogil
+    cdef void list_exact(self, int slot, const double* products, double length, double level,
+                         double margin) noexcept nogil

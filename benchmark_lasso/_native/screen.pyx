@@ -1,0 +1,176 @@
+"""Finds every column outside the working set with |x_j'v| near a level, reading few of them.
+
+A few earlier vectors are kept with their products with all of X. Write v as a combination of those
+plus a remainder e: then x_j'v is known to within ||x_j|| ||e||, and only the columns that could
+reach the level are computed. When they are too many, one full pass makes v a reference.
+"""
+
+cimport cython
+from libc.float cimport FLT_MAX
+from libc.math cimport INFINITY, NAN, sqrt
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from benchmark_lasso._native.design cimport Design
+from benchmark_lasso._native.vector cimport axpy, dot, flag_reachable, narrow_ratios
+
+cdef enum:
+    CHUNK = 2048
+    CHUNK_WORDS = 256
+
+# The bounds are evaluated in float32. This covers its rounding, relative to what is summed.
+cdef double ROUNDING = 1e-6
+# A full pass also sharpens later bounds, so it is preferred before the lookups cost as much.
+cdef double LOOKUP_SHARE = 0.4
+
+
+@cython.final
+cdef class Screen:
+    def __cinit__(self, Design design, const double[::1] weights):
+        cdef int j, p = design.p
+        cdef double* copy
+        self.design = design
+        self.shortness = <float*> design.space.take(p * sizeof(float))
+        self.bar = <float*> design.space.take(p * sizeof(float))
+        self.found = design.space.ints(p + 8)
+        self.value = design.space.doubles(p)
+        self.remainder = design.space.doubles(design.n)
+        self.newest = -1
+        if weights is not None:
+            self.weights = copy = design.space.doubles(p)
+            for j in range(p):
+                copy[j] = weights[j]
+        for j in range(p):
+            self.shortness[j] = <float> min(design.largest_norm / design.norm[j], 1e30)
+        for j in range(p):
+            self.reopen(j)
+
+    cdef void close(self, int j) noexcept nogil:
+        self.n_open -= self.is_open(j)
+        self.bar[j] = NAN
+
+    cdef void reopen(self, int j) noexcept nogil:
+        """Precondition: j is closed. A zero column, or one of infinite weight, stays so."""
+        cdef double weight = self.weights[j] if self.weights else 1
+        if self.design.norm[j] > 0 and weight < INFINITY:
+            self.bar[j] = <float> min(weight * self.shortness[j], FLT_MAX)
+            self.n_open += 1
+        else:
+            self.bar[j] = NAN
+
+    cdef bint is_open(self, int j) noexcept nogil:
+        return self.bar[j] == self.bar[j]
+
+    cdef int search_target(self, double level, double margin) except -1 nogil:
+        """`search` for the design's target, whose products are known."""
+        cdef double length = self.design.target_norm
+        self.n_found = 0
+        if length == 0 or self.n_open == 0:
+            return 0
+        self.remember(self.design.target, length, self.design.xty)
+        self.list_exact(self.newest, self.design.xty, length, level, margin)
+        return 0
+
+    cdef int search(self, const double* v, double level, double margin,
+                    double interest) except -1 nogil:
+        """Find at least the open columns with |x_j'v| + margin ||x_j|| >= level weight_j.
+
+        After a full pass, the columns above the lower level `interest` are given too.
+        """
+        cdef float mix[REFERENCES]
+        cdef const float* cosines[REFERENCES]
+        cdef double radius, length = sqrt(dot(v, v, self.design.n))
+        cdef int i
+        self.n_found = 0
+        if length == 0 or self.n_open == 0:
+            return 0
+        if self.n_references:
+            radius = self.project(v, length, mix) + margin / length
+            for i in range(REFERENCES):
+                cosines[i] = self.cosines[i if i < self.n_references else 0]
+            self.list_reachable(cosines, mix, self.n_references, radius, level / length)
+            if self.n_found == 0:
+                return 0
+            if self.n_found < LOOKUP_SHARE * self.design.p and (
+                self.design.read_cost(self.found, self.n_found)
+                < LOOKUP_SHARE * self.design.pass_cost
+            ):
+                self.lookups += self.n_found
+                return self.design.correlate(self.found, self.n_found, v, self.value)
+        self.passes += 1
+        self.design.correlate(NULL, self.design.p, v, self.value)
+        self.remember(v, length, self.value)
+        self.list_exact(self.newest, self.value, length, interest, margin)
+        return 0
+
+    cdef int remember(self, const double* v, double length, const double* products) except -1 nogil:
+        cdef Py_ssize_t i, n = self.design.n
+        cdef int slot = (self.newest + 1) % REFERENCES
+        cdef double shrink = 1 / length
+        if slot == self.n_references:
+            self.reference[slot] = self.design.space.doubles(n)
+            self.cosines[slot] = <float*> self.design.space.take(self.design.p * sizeof(float))
+            self.n_references += 1
+        self.newest = slot
+        for i in range(n):
+            self.reference[slot][i] = v[i] * shrink
+        narrow_ratios(products, self.shortness, shrink / self.design.largest_norm, self.design.p,
+                      self.cosines[slot])
+        for i in range(self.n_references):
+            self.overlap[slot][i] = dot(self.reference[slot], self.reference[i], n)
+            self.overlap[i][slot] = self.overlap[slot][i]
+        return 0
+
+    cdef double project(self, const double* v, double length, float* mix) noexcept nogil:
+        """Fit v / length by the references. Returns a bound on the error of cosines so mixed."""
+        cdef double system[REFERENCES][8]
+        cdef double factor, size = 1, shrink = 1 / length
+        cdef int a, b, c, m = self.n_references
+        cdef Py_ssize_t i, n = self.design.n
+        for i in range(n):
+            self.remainder[i] = v[i] * shrink
+        for a in range(m):
+            for b in range(m):
+                system[a][b] = self.overlap[a][b] + 1e-10 * (a == b)
+            system[a][m] = dot(self.reference[a], self.remainder, n)
+        for a in range(m):  # any mix is valid, so this solve need not be accurate
+            for b in range(m):
+                if b != a:
+                    factor = system[b][a] / system[a][a]
+                    for c in range(a, m + 1):
+                        system[b][c] -= factor * system[a][c]
+        memset(mix, 0, REFERENCES * sizeof(float))
+        for a in range(m):
+            mix[a] = <float> (system[a][m] / system[a][a])
+            axpy(-mix[a], self.reference[a], self.remainder, n)
+            size += abs(mix[a])
+        return sqrt(dot(self.remainder, self.remainder, n)) + ROUNDING * size
+
+    cdef void list_reachable(self, const float** cosines, const float* mix, int terms,
+                             double radius, double level) noexcept nogil:
+        cdef uint64_t words[CHUNK_WORDS]
+        cdef char* flag = <char*> words
+        cdef float height = <float> min(level / self.design.largest_norm, FLT_MAX)
+        cdef int start, size, word, i, count = 0
+        cdef int* found = self.found
+        for start from 0 <= start < self.design.p by CHUNK:
+            size = min(<int> CHUNK, self.design.p - start)
+            words[(size - 1) // 8] = 0
+            flag_reachable(cosines, mix, terms, <float> radius, height, self.bar, start, size, flag)
+            for word in range((size + 7) // 8):
+                if words[word]:
+                    for i in range(8 * word, 8 * word + 8):
+                        found[count] = start + i
+                        count += flag[i]
+        self.n_found = count
+
+    cdef void list_exact(self, int slot, const double* products, double length, double level,
+                         double margin) noexcept nogil:
+        cdef float mix[REFERENCES]
+        cdef const float* cosines[REFERENCES]
+        cdef int i
+        for i in range(REFERENCES):
+            mix[i], cosines[i] = i == 0, self.cosines[slot]
+        self.list_reachable(cosines, mix, 1, ROUNDING + margin / length, level / length)
+        for i in range(self.n_found):
+            self.value[i] = products[self.found[i]]

@@ -1,0 +1,266 @@
+/* The leaf loops. Arithmetic is float64; `single` says that the data is stored as float32. */
+#pragma once
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* One build runs on any CPU: the loader picks the widest clone that the machine has. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+#define KERNEL static __attribute__((unused, target_clones("arch=x86-64-v3", "default")))
+#elif defined(__x86_64__) && defined(__GLIBC__)
+#define KERNEL static __attribute__((unused, target_clones("fma", "default")))
+#else
+#define KERNEL static __attribute__((unused))
+#endif
+#define INLINE static inline __attribute__((always_inline))
+
+/* Compiles the statement once for each value of a flag, so that no loop tests it. */
+#define SPLIT(name, condition, ...) \
+    if (condition) { const int name = 1; __VA_ARGS__ } else { const int name = 0; __VA_ARGS__ }
+#define EACH(c, count) _Pragma("GCC unroll 8") for (int c = 0; c < (count); c++)
+
+typedef double vec __attribute__((vector_size(32)));
+typedef struct __attribute__((packed, may_alias)) { vec value; } unaligned;
+#define AT(pointer) (((unaligned *)(pointer))->value)
+
+INLINE double entry(const void *x, ptrdiff_t i, int single) {
+    return single ? ((const float *)x)[i] : ((const double *)x)[i];
+}
+INLINE vec entries(const void *x, ptrdiff_t i, int single) {
+    const float *f = (const float *)x + i;
+    return single ? (vec){f[0], f[1], f[2], f[3]} : AT((const double *)x + i);
+}
+INLINE double total(vec a) { return (a[0] + a[2]) + (a[1] + a[3]); }
+INLINE vec totals(const vec *a) {
+    vec low = (vec){a[0][0], a[1][0], a[0][2], a[1][2]} + (vec){a[0][1], a[1][1], a[0][3], a[1][3]};
+    vec high = (vec){a[2][0], a[3][0], a[2][2], a[3][2]} + (vec){a[2][1], a[3][1], a[2][3], a[3][3]};
+    return (vec){low[0], low[1], high[0], high[1]} + (vec){low[2], low[3], high[2], high[3]};
+}
+
+/* ---- One contiguous column, read as (x - shift) * scale. A NULL scale means ones. ---- */
+
+KERNEL double column_dot(const void *x, int single, double shift, const double *scale,
+                         ptrdiff_t n, const double *v) {
+    vec sum[4] = {{0}};
+    double rest = 0;
+    ptrdiff_t i = 0;
+    SPLIT(f, single, SPLIT(s, scale,
+        for (; i + 16 <= n; i += 16) EACH(c, 4) {
+            vec a = entries(x, i + 4 * c, f) - shift;
+            sum[c] += (s ? a * AT(scale + i + 4 * c) : a) * AT(v + i + 4 * c);
+        }
+        for (; i + 4 <= n; i += 4) {
+            vec a = entries(x, i, f) - shift;
+            sum[0] += (s ? a * AT(scale + i) : a) * AT(v + i);
+        }
+        for (; i < n; i++) rest += (entry(x, i, f) - shift) * (s ? scale[i] : 1) * v[i];
+    ))
+    return total((sum[0] + sum[1]) + (sum[2] + sum[3])) + rest;
+}
+
+KERNEL void column_axpy(const void *x, int single, double shift, const double *scale,
+                        ptrdiff_t n, double a, double *restrict v) {
+    SPLIT(f, single, SPLIT(s, scale,
+        _Pragma("GCC unroll 4")
+        for (ptrdiff_t i = 0; i < n; i++) v[i] += a * ((entry(x, i, f) - shift) * (s ? scale[i] : 1));
+    ))
+}
+
+KERNEL void column_copy(const void *x, int single, double shift, const double *scale,
+                        ptrdiff_t n, double *restrict v) {
+    SPLIT(f, single, SPLIT(s, scale,
+        for (ptrdiff_t i = 0; i < n; i++) v[i] = (entry(x, i, f) - shift) * (s ? scale[i] : 1);
+    ))
+}
+
+INLINE double dot(const double *x, const double *v, ptrdiff_t n) {
+    return column_dot(x, 0, 0, NULL, n, v);
+}
+INLINE void axpy(double a, const double *x, double *v, ptrdiff_t n) {
+    column_axpy(x, 0, 0, NULL, n, a, v);
+}
+
+/* ---- Four contiguous lines at once, which share their loads of v. ---- */
+
+typedef struct { const void *x[4]; double shift[4]; } quad;
+
+/* out = the four sums of weight * (x - shift), of weight * (x - shift)^2, of v * (x - shift). */
+KERNEL void quad_moments(const quad *q, int single, ptrdiff_t n, const double *weight,
+                         const double *v, double *out) {
+    vec sum[12] = {{0}};
+    ptrdiff_t i = 0;
+    SPLIT(f, single, SPLIT(w, weight,
+        for (; i + 4 <= n; i += 4) EACH(c, 4) {
+            vec a = entries(q->x[c], i, f) - q->shift[c];
+            vec b = w ? a * AT(weight + i) : a;
+            sum[c] += b;
+            sum[4 + c] += a * b;
+            sum[8 + c] += a * AT(v + i);
+        }
+    ))
+    EACH(m, 3) AT(out + 4 * m) = totals(sum + 4 * m);
+    for (; i < n; i++) EACH(c, 4) {
+        double a = entry(q->x[c], i, single) - q->shift[c], b = weight ? a * weight[i] : a;
+        out[c] += b;
+        out[4 + c] += a * b;
+        out[8 + c] += a * v[i];
+    }
+}
+
+INLINE void quad_products(const quad *q, int single, ptrdiff_t n, const double *v, ptrdiff_t ld,
+                          int vectors, double *out) {
+    vec sum[12] = {{0}};
+    ptrdiff_t i = 0;
+    SPLIT(f, single,
+        for (; i + 4 <= n; i += 4) EACH(c, 4) {
+            vec a = entries(q->x[c], i, f) - q->shift[c];
+            EACH(m, vectors) sum[4 * m + c] += a * AT(v + m * ld + i);
+        }
+    )
+    EACH(m, vectors) {
+        vec result = totals(sum + 4 * m);
+        for (ptrdiff_t t = i; t < n; t++) {
+            vec a = {entry(q->x[0], t, single), entry(q->x[1], t, single),
+                     entry(q->x[2], t, single), entry(q->x[3], t, single)};
+            result += (a - AT(q->shift)) * v[m * ld + t];
+        }
+        AT(out + 4 * m) = result;
+    }
+}
+
+/* out[c] = (x[c] - shift[c]) . v */
+KERNEL void quad_dots(const quad *q, int single, ptrdiff_t n, const double *v, double *out) {
+    quad_products(q, single, n, v, 0, 1, out);
+}
+
+/* The same for two vectors, ld apart: out[4 m + c]. */
+KERNEL void quad_dots2(const quad *q, int single, ptrdiff_t n, const double *v, ptrdiff_t ld,
+                       double *out) {
+    quad_products(q, single, n, v, ld, 2, out);
+}
+
+/* v += sum of a[c] * (x[c] - shift[c]); with `shifts`, entry i is shifted by shifts[i] instead. */
+KERNEL void quad_axpy(const quad *q, int single, ptrdiff_t n, const double *shifts,
+                      const double *coefficients, double *restrict v) {
+    const quad p = *q;
+    const vec a = AT(coefficients);
+    SPLIT(f, single, SPLIT(s, shifts,
+        for (ptrdiff_t i = 0; i < n; i++) {
+            double sum = v[i];
+            EACH(c, 4) sum += a[c] * (entry(p.x[c], i, f) - (s ? shifts[i] : p.shift[c]));
+            v[i] = sum;
+        }
+    ))
+}
+
+/* quad_moments for four rows of a row-major design, added to one sum per column. */
+KERNEL void quad_row_moments(const quad *q, int single, ptrdiff_t n, const double *shifts,
+                             const double *weights, const double *values, double *restrict first,
+                             double *restrict second, double *restrict product) {
+    const quad p = *q;
+    const vec weight = AT(weights), v = AT(values);
+    SPLIT(f, single,
+        for (ptrdiff_t i = 0; i < n; i++) {
+            double sum = first[i], squares = second[i], cross = product[i];
+            EACH(c, 4) {
+                double a = entry(p.x[c], i, f) - shifts[i], b = a * weight[c];
+                sum += b;
+                squares += a * b;
+                cross += a * v[c];
+            }
+            first[i] = sum; second[i] = squares; product[i] = cross;
+        }
+    )
+}
+
+/* ---- One sparse column: entries [start, stop) of a CSC matrix, less `shift`. ---- */
+
+typedef struct { const void *values, *rows, *starts; int single, wide; } csc;
+
+INLINE ptrdiff_t index_at(const void *x, ptrdiff_t i, int wide) {
+    return wide ? ((const int64_t *)x)[i] : ((const int32_t *)x)[i];
+}
+#define EACH_STORED(m, j, ...) SPLIT(f, (m)->single, SPLIT(w, (m)->wide, \
+    const void *values = (m)->values, *rows = (m)->rows; \
+    const ptrdiff_t stop = index_at((m)->starts, (j) + 1, w); \
+    for (ptrdiff_t at = index_at((m)->starts, j, w); at < stop; at++) { \
+        const ptrdiff_t i = index_at(rows, at, w); \
+        const double x = entry(values, at, f) - shift; \
+        __VA_ARGS__ \
+    }))
+
+/* As quad_moments. Returns 0, early, unless the rows increase strictly and stay below n. */
+INLINE int sparse_moments(const csc *m, ptrdiff_t j, double shift, ptrdiff_t n,
+                          const double *weight, const double *v, double *out) {
+    double sum = 0, squares = 0, cross = 0;
+    ptrdiff_t last = -1;
+    SPLIT(s, weight, EACH_STORED(m, j,
+        if (i <= last || i >= n) return 0;
+        last = i;
+        double b = s ? x * weight[i] : x;
+        sum += b;
+        squares += x * b;
+        cross += x * v[i];
+    ))
+    out[0] = sum; out[1] = squares; out[2] = cross;
+    return 1;
+}
+
+INLINE double sparse_dot(const csc *m, ptrdiff_t j, double shift, const double *scale,
+                         const double *v) {
+    double even = 0, odd = 0;  /* Two sums in turn halve the chain of dependent additions. */
+    SPLIT(s, scale, EACH_STORED(m, j,
+        double sum = even + x * (s ? scale[i] : 1) * v[i];
+        even = odd;
+        odd = sum;
+    ))
+    return even + odd;
+}
+
+INLINE void sparse_axpy(const csc *m, ptrdiff_t j, double shift, const double *scale, double a,
+                        double *restrict v, ptrdiff_t stride) {
+    SPLIT(s, scale, EACH_STORED(m, j, v[i * stride] += a * x * (s ? scale[i] : 1);))
+}
+
+INLINE void sparse_erase(const csc *m, ptrdiff_t j, double *v, ptrdiff_t stride) {
+    const double shift = 0;
+    EACH_STORED(m, j, (void)x; v[i * stride] = 0;)
+}
+
+/* Dots with eight vectors that are interleaved in v. */
+KERNEL void sparse_dots8(const csc *m, ptrdiff_t j, double shift, const double *v, double *out) {
+    vec low = {0}, high = {0};
+    EACH_STORED(m, j, low += x * AT(v + 8 * i); high += x * AT(v + 8 * i + 4);)
+    AT(out) = low;
+    AT(out + 4) = high;
+}
+
+/* ---- Solver state. ---- */
+
+/* A Givens rotation of (x, v) that writes the first result to `to`. */
+KERNEL void rotate(const double *restrict x, double *restrict v, double cosine, double sine,
+                   ptrdiff_t n, double *restrict to) {
+    for (ptrdiff_t i = 0; i < n; i++) {
+        to[i] = cosine * x[i] + sine * v[i];
+        v[i] = cosine * v[i] - sine * x[i];
+    }
+}
+
+KERNEL void narrow_ratios(const double *top, const float *factor, double common, ptrdiff_t n,
+                          float *restrict out) {
+    for (ptrdiff_t i = 0; i < n; i++) out[i] = (float)(top[i] * common) * factor[i];
+}
+
+/* flag[i] = |sum of a[c] x[c][i]| + radius >= level * bar[i], which a NaN bar never meets. */
+KERNEL void flag_reachable(const float *const *x, const float *a, int terms, float radius,
+                           float level, const float *bar, ptrdiff_t start, ptrdiff_t n,
+                           char *restrict flag) {
+    const float *x0 = x[0] + start, *x1 = x[1] + start, *x2 = x[2] + start, *x3 = x[3] + start;
+    const float a0 = a[0], a1 = a[1], a2 = a[2], a3 = a[3];
+    SPLIT(many, terms > 1,
+        for (ptrdiff_t i = 0; i < n; i++) {
+            float sum = many ? a0 * x0[i] + a1 * x1[i] + a2 * x2[i] + a3 * x3[i] : a0 * x0[i];
+            flag[i] = fabsf(sum) + radius >= level * bar[start + i];
+        }
+    )
+}

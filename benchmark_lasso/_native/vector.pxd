@@ -1,0 +1,39 @@
+cdef extern from "vector.h" nogil:
+    ctypedef struct quad:
+        const void* x[4]
+        double shift[4]
+
+    ctypedef struct csc:
+        const void* values
+        const void* rows
+        const void* starts
+        bint single
+        bint wide
+
+    double entry(const void*, Py_ssize_t, bint)
+    Py_ssize_t index_at(const void*, Py_ssize_t, bint)
+    double dot(const double*, const double*, Py_ssize_t)
+    void axpy(double, const double*, double*, Py_ssize_t)
+
+    double column_dot(const void*, bint, double, const double*, Py_ssize_t, const double*)
+    void column_axpy(const void*, bint, double, const double*, Py_ssize_t, double, double*)
+    void column_copy(const void*, bint, double, const double*, Py_ssize_t, double*)
+
+    void quad_moments(const quad*, bint, Py_ssize_t, const double*, const double*, double*)
+    void quad_dots(const quad*, bint, Py_ssize_t, const double*, double*)
+    void quad_dots2(const quad*, bint, Py_ssize_t, const double*, Py_ssize_t, double*)
+    void quad_axpy(const quad*, bint, Py_ssize_t, const double*, const double*, double*)
+    void quad_row_moments(const quad*, bint, Py_ssize_t, const double*, const double*,
+                          const double*, double*, double*, double*)
+
+    bint sparse_moments(const csc*, Py_ssize_t, double, Py_ssize_t, const double*,
+                        const double*, double*)
+    double sparse_dot(const csc*, Py_ssize_t, double, const double*, const double*)
+    void sparse_axpy(const csc*, Py_ssize_t, double, const double*, double, double*, Py_ssize_t)
+    void sparse_erase(const csc*, Py_ssize_t, double*, Py_ssize_t)
+    void sparse_dots8(const csc*, Py_ssize_t, double, const double*, double*)
+
+    void rotate(const double*, double*, double, double, Py_ssize_t, double*)
+    void narrow_ratios(const double*, const float*, double, Py_ssize_t, float*)
+    void flag_reachable(const float**, const float*, int, float, float, const float*,
+                        Py_ssize_t, Py_ssize_t, char*)

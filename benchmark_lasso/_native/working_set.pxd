@@ -1,0 +1,51 @@
+cimport cython
+
+from benchmark_lasso._native.design cimport Design
+from benchmark_lasso._native.screen cimport Screen
+
+cdef enum:
+    GRAM_LIMIT = 8192  # columns: 512 MiB
+
+
+@cython.final
+cdef class WorkingSet:
+    cdef Design design
+    cdef readonly Screen screen
+    cdef bint positive
+    cdef readonly int size
+
+    # One entry per member, by slot.
+    cdef int* column
+    cdef double* norm
+    cdef double* xty
+    cdef double* weight
+    cdef double* coef
+    cdef double* previous  # coef at the penalty before, for extrapolating along a path
+    cdef double* gradient  # x_j'r
+
+    cdef double* gram      # symmetric; the first `filled` slots are up to date
+    cdef Py_ssize_t ld
+    cdef readonly int filled
+
+    cdef double* residual
+    cdef int* moved        # after `retain`: the new slot of each old one, or -1
+    cdef int* picked
+    cdef double* picked_value
+
+    cdef void add(self, int j, double gradient) noexcept nogil
+    cdef void retain(self, const char* keep) noexcept nogil
+    cdef int fill_gram(self) except -1 nogil
+    cdef double gram_backlog(self) noexcept nogil
+    cdef int pick_nonzero(self, const double* values) noexcept nogil
+    cdef void subtract_gram(self, const int* slots, const double* values, int count,
+                            double* out) noexcept nogil
+    cdef int subtract_columns(self, const double* values, double* out) except -1 nogil
+    cdef void gradient_from_gram(self) noexcept nogil
+    cdef int update_residual(self) except -1 nogil
+    cdef double noise(self) noexcept nogil
+    cdef double write(self, double* coefs) noexcept nogil
+
+
+cdef inline double pull(double gradient, bint positive) noexcept nogil:
+    """What a coefficient at zero must set against its penalty in order to move."""
+    return gradient if positive else abs(gradient)

@@ -1,0 +1,155 @@
+"""The columns that a solver works on, their coefficients, and their cached Gram block."""
+
+cimport cython
+from libc.float cimport DBL_EPSILON
+from libc.math cimport sqrt
+from libc.string cimport memcpy
+
+from benchmark_lasso._native.design cimport Design
+from benchmark_lasso._native.screen cimport Screen
+from benchmark_lasso._native.vector cimport quad, quad_axpy
+
+cdef enum:
+    GRAM_STRIP = 1024  # new columns per call on the design, which bounds the wait for Ctrl-C
+
+
+@cython.final
+cdef class WorkingSet:
+    """Members are closed in `screen`, which watches all the other columns."""
+
+    def __cinit__(self, Design design, const double[::1] weights, bint positive):
+        cdef int p = design.p
+        self.design, self.screen, self.positive = design, Screen(design, weights), positive
+        self.column = design.space.ints(p)
+        self.norm = design.space.doubles(p)
+        self.xty = design.space.doubles(p)
+        self.weight = design.space.doubles(p)
+        self.coef = design.space.doubles(p)
+        self.previous = design.space.doubles(p)
+        self.gradient = design.space.doubles(p)
+        self.moved = design.space.ints(p)
+        self.picked = design.space.ints(p + 1)
+        self.picked_value = design.space.doubles(p + 1)
+        self.residual = design.space.doubles(design.n)
+
+    cdef void add(self, int j, double gradient) noexcept nogil:
+        """Precondition: j is open in the screen."""
+        cdef int slot = self.size
+        self.size += 1
+        self.screen.close(j)
+        self.column[slot] = j
+        self.norm[slot] = self.design.norm[j]
+        self.xty[slot] = self.design.xty[j]
+        self.weight[slot] = self.screen.weights[j] if self.screen.weights else 1
+        self.coef[slot] = self.previous[slot] = 0
+        self.gradient[slot] = gradient
+
+    cdef void retain(self, const char* keep) noexcept nogil:
+        """Drop the other members. The order is kept."""
+        cdef int slot, i, size = 0, filled = 0
+        cdef double* source
+        cdef double* row
+        for slot in range(self.size):
+            self.moved[slot] = size if keep[slot] else -1
+            if not keep[slot]:
+                self.screen.reopen(self.column[slot])
+                continue
+            self.picked[size] = slot
+            self.column[size] = self.column[slot]
+            self.norm[size] = self.norm[slot]
+            self.xty[size] = self.xty[slot]
+            self.weight[size] = self.weight[slot]
+            self.coef[size] = self.coef[slot]
+            self.previous[size] = self.previous[slot]
+            self.gradient[size] = self.gradient[slot]
+            size += 1
+            filled += slot < self.filled
+        for slot in range(filled):
+            source, row = self.gram + self.picked[slot] * self.ld, self.gram + slot * self.ld
+            for i in range(filled):
+                row[i] = source[self.picked[i]]
+        self.size, self.filled = size, filled
+
+    cdef int fill_gram(self) except -1 nogil:
+        cdef Py_ssize_t ld, i, j, tile, start, stop
+        cdef double* gram
+        if self.size > self.ld:
+            ld = max(self.size, min(self.design.p, 2 * self.size, <int> GRAM_LIMIT))
+            ld = (ld + 7) // 8 * 8 | 8  # an odd count of cache lines keeps rows from colliding
+            gram = self.design.space.doubles(ld * ld)
+            for j in range(self.filled):
+                memcpy(gram + j * ld, self.gram + j * self.ld, self.filled * sizeof(double))
+            self.design.space.release(self.gram)
+            self.gram, self.ld = gram, ld
+        gram, ld = self.gram, self.ld
+        while self.filled < self.size:
+            start, stop = self.filled, min(self.size, self.filled + GRAM_STRIP)
+            self.design.gram(self.column, start, stop, gram, ld)
+            for tile in range(start, stop, 16):
+                for i in range(min(tile + 16, stop)):
+                    for j in range(max(tile, i + 1), min(tile + 16, stop)):
+                        gram[i * ld + j] = gram[j * ld + i]
+            self.filled = stop
+        return 0
+
+    cdef double gram_backlog(self) noexcept nogil:
+        """The cost of `fill_gram`."""
+        cdef int new = self.size - self.filled
+        if new == 0:
+            return 0
+        return (new + 2) * (self.design.gram_cost(self.column, self.filled)
+                            + 0.5 * self.design.gram_cost(self.column + self.filled, new))
+
+    cdef int pick_nonzero(self, const double* values) noexcept nogil:
+        """List the slots with a non-zero value in `picked` and `picked_value`."""
+        cdef int slot, count = 0
+        for slot in range(self.size):
+            self.picked[count], self.picked_value[count] = slot, values[slot]
+            count += values[slot] != 0
+        return count
+
+    cdef void subtract_gram(self, const int* slots, const double* values, int count,
+                            double* out) noexcept nogil:
+        """out -= the combination of these rows of the Gram block."""
+        cdef quad q
+        cdef double a[4]
+        cdef int first, c
+        for first in range(0, count, 4):
+            for c in range(4):
+                q.x[c], q.shift[c] = self.gram + slots[min(first + c, count - 1)] * self.ld, 0
+                a[c] = -values[first + c] if first + c < count else 0
+            quad_axpy(&q, False, self.size, NULL, a, out)
+
+    cdef int subtract_columns(self, const double* values, double* out) except -1 nogil:
+        """out -= X values, with one value per member."""
+        cdef int i, count = self.pick_nonzero(values)
+        for i in range(count):
+            self.picked[i] = self.column[self.picked[i]]
+        return self.design.subtract(self.picked, self.picked_value, count, out)
+
+    cdef void gradient_from_gram(self) noexcept nogil:
+        cdef int count = self.pick_nonzero(self.coef)
+        memcpy(self.gradient, self.xty, self.size * sizeof(double))
+        self.subtract_gram(self.picked, self.picked_value, count, self.gradient)
+
+    cdef int update_residual(self) except -1 nogil:
+        memcpy(self.residual, self.design.target, self.design.n * sizeof(double))
+        return self.subtract_columns(self.coef, self.residual)
+
+    cdef double noise(self) noexcept nogil:
+        """The rounding error to expect in x_j'r, per unit of ||x_j||."""
+        cdef double total = self.design.target_norm ** 2
+        cdef int slot
+        for slot in range(self.size):
+            total += (self.coef[slot] * self.norm[slot]) ** 2
+        return 2 * DBL_EPSILON * sqrt(total)
+
+    cdef double write(self, double* coefs) noexcept nogil:
+        """Scatter the coefficients into p zeros, and return the intercept."""
+        cdef double intercept = self.design.target_mean
+        cdef int slot
+        for slot in range(self.size):
+            if self.coef[slot] != 0:
+                coefs[self.column[slot]] = self.coef[slot]
+                intercept -= self.coef[slot] * self.design.mean[self.column[slot]]
+        return intercept

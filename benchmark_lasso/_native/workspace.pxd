@@ -1,0 +1,16 @@
+cimport cython
+
+
+@cython.final
+cdef class Workspace:
+    cdef void** blocks
+    cdef int count, capacity
+    cdef double polled
+
+    cdef void* take(self, size_t size) except NULL nogil
+    cdef void* zeroed(self, size_t size) except NULL nogil
+    cdef double* doubles(self, size_t count) except NULL nogil
+    cdef int* ints(self, size_t count) except NULL nogil
+    cdef void release(self, void* block) noexcept nogil
+    cdef void* own(self, void* block, size_t size) except NULL nogil
+    cdef int poll(self) except -1 nogil
