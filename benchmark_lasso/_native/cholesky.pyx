@@ -6,7 +6,7 @@ from scipy.linalg.cython_blas cimport dsyrk, dtrsm
 from scipy.linalg.cython_lapack cimport dpotrf
 
 from benchmark_lasso._native.vector cimport quad, quad_axpy, quad_dots, rotate
-from benchmark_lasso._native.working_set cimport WorkingSet
+from benchmark_lasso._native.working_set cimport WorkingSet, pull
 
 cdef enum:
     SMALLEST_BLOCK = 6
@@ -123,9 +123,15 @@ cdef class Cholesky:
         while self.size:
             self.remove(self.size - 1)
 
-    cdef void follow_retain(self) noexcept nogil:
-        """Renumber after `members.retain`, which must have kept the factored slots."""
+    cdef void prune(self, double penalty) noexcept nogil:
+        """Prune the members that are at zero and outside the factor, and renumber it."""
         cdef int i
+        for i in range(self.members.size):
+            self.work[i] = 0 if self.inside[i] or self.members.coef[i] != 0 else (
+                penalty * self.members.weight[i]
+                - pull(self.members.gradient[i], self.members.positive)) / self.members.norm[i]
+        if not self.members.prune(self.work):
+            return
         for i in range(self.size):
             self.inside[self.slot[i]] = False
         for i in range(self.size):

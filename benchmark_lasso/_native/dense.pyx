@@ -28,7 +28,7 @@ cdef class ColumnMajor(Design):
     cdef double* panel
     cdef Py_ssize_t panel_size
 
-    def __init__(self, X, const double[::1] y, const double[::1] sample_weight, bint centred):
+    def __init__(self, X, y, sample_weight, bint centred):
         PyObject_GetBuffer(X, &self.view, PyBUF_STRIDES)
         self.data = <const char*> self.view.buf
         self.itemsize = self.view.itemsize

@@ -22,8 +22,7 @@ cdef class Design:
     # Rough nanoseconds, for choosing between strategies. Only their ratios matter.
     cdef double pass_cost
 
-    cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, const double[::1] y,
-                     const double[::1] sample_weight, bint centred) except -1
+    cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, y, sample_weight, bint centred) except -1
     cdef int summarise(self) except -1 nogil
     cdef const double* scaled(self, const double* v) noexcept nogil
     cdef int subtract(self, const int* columns, const double* coefs, int count,

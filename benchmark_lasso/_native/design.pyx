@@ -14,27 +14,22 @@ cdef class Design:
     Non-finite data shows as a non-finite `largest_norm` or `target_norm`.
     """
 
-    cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, const double[::1] y,
-                     const double[::1] sample_weight, bint centred) except -1:
+    cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, y, sample_weight, bint centred) except -1:
         cdef Py_ssize_t i
-        cdef double* weight
         self.space = Workspace.__new__(Workspace)
         self.n, self.p, self.centred, self.total_weight = n, p, centred, n
         self.scratch = self.space.doubles(n)
-        self.target = self.space.doubles(n)
+        self.target, self.weight = self.space.copy(y), self.space.copy(sample_weight)
         self.mean = self.space.doubles(p)
         self.norm = self.space.doubles(p)
         self.xty = self.space.doubles(p)
-        memcpy(self.target, &y[0], n * sizeof(double))
-        if sample_weight is not None:
-            self.weight = weight = self.space.doubles(n)
+        if self.weight:
             self.scale = self.space.doubles(n)
             self.total_weight = 0
             for i in range(n):
-                weight[i] = sample_weight[i]
-                self.scale[i] = sqrt(weight[i])
-                self.total_weight += weight[i]
-                if weight[i] > weight[self.anchor]:
+                self.scale[i] = sqrt(self.weight[i])
+                self.total_weight += self.weight[i]
+                if self.weight[i] > self.weight[self.anchor]:
                     self.anchor = i
         return 0
 

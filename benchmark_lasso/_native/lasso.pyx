@@ -10,7 +10,6 @@ from benchmark_lasso._native.certificate cimport (
 )
 from benchmark_lasso._native.descent cimport Descent
 from benchmark_lasso._native.design cimport Design
-from benchmark_lasso._native.ranking cimport keep_largest
 from benchmark_lasso._native.vector cimport dot
 from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet, pull
 
@@ -32,22 +31,18 @@ cdef class LassoSolver:
     cdef readonly Descent descent
     cdef bint used_exact    # the factor, not descent, gave the current coefficients
     cdef bint has_residual  # and it is up to date
-    cdef int max_rounds, batch
+    cdef int max_rounds
     cdef int ahead          # penalties still to come, this one included
     cdef double objective, last_penalty, penalty_before
-    cdef double* score
-    cdef char* keep
     cdef readonly int rounds
 
-    def __cinit__(self, Design design, const double[::1] weights, bint positive, int max_rounds):
+    def __cinit__(self, Design design, weights, bint positive, int max_rounds):
         self.design, self.max_rounds = design, max_rounds
         self.members = WorkingSet(design, weights, positive)
         self.exact = ActiveSet(self.members)
         self.descent = Descent(self.members)
-        self.score = design.space.doubles(design.p)
-        self.keep = <char*> design.space.take(design.p)
-        # The Gram block of this many columns costs about one pass over X.
-        self.batch = 4 + <int> (T[0] * sqrt(design.p))
+        self.members.batch = 4 + <int> (T[0] * sqrt(design.p))
+        self.members.growth, self.members.spare = T[1], T[6]
 
     def start_from(self, const double[::1] coef):
         """Precondition: nothing has been solved yet."""
@@ -64,8 +59,8 @@ cdef class LassoSolver:
                                   self.members.gradient)
         else:  # worse than starting from zero
             for j in range(self.members.size):
-                self.members.coef[j], self.keep[j] = 0, False
-            self.members.retain(self.keep)
+                self.members.coef[j], self.members.keep[j] = 0, False
+            self.members.retain()
             self.has_residual = False
 
     def solve(self, const double[::1] alphas, const Py_ssize_t[:] order, double tol,
@@ -82,9 +77,16 @@ cdef class LassoSolver:
                 objectives[row] = self.objective / n
 
     def residual(self, double[::1] out):
-        """Write the residual of the latest solution."""
+        """Write the latest solution's residual r. Returns y'r and a bound on ||X'r||_inf."""
+        cdef double reach = self.last_penalty
+        cdef int i
         self.need_residual()
         memcpy(&out[0], self.members.residual, self.design.n * sizeof(double))
+        for i in range(self.members.size):
+            reach = max(reach, abs(self.members.gradient[i]))
+        for i in range(self.members.screen.n_found):
+            reach = max(reach, abs(self.members.screen.value[i]))
+        return dot(self.design.target, self.members.residual, self.design.n), reach
 
     cdef double solve_one(self, double penalty, double upcoming, double tol) except -1 nogil:
         cdef Certificate certificate
@@ -92,7 +94,8 @@ cdef class LassoSolver:
         cdef int violated, added, attempt, futile = 0
         cdef bint final
         self.extrapolate(penalty)
-        self.admit_all_if_cheap()
+        if self.members.admit_all_if_cheaper(self.ahead + 1):
+            self.descent.pace = INFINITY
         if self.members.size:
             self.improve(penalty, accuracy, 0)
         for attempt in range(self.max_rounds + 1):
@@ -107,8 +110,8 @@ cdef class LassoSolver:
             self.rounds += 1
             if violated:
                 if attempt < 50:  # after that the set only grows, which rules out cycling
-                    self.prune(penalty)
-                added = self.admit(penalty, T[2] * penalty, <int> (T[7] * violated) + 4)
+                    self.exact.prune(penalty)
+                added = self.members.admit(penalty, T[2] * penalty, <int> (T[7] * violated) + 4)
                 self.improve(penalty, accuracy, T[3] if added < violated else T[8])
             else:
                 futile += self.used_exact or accuracy < 1e-17
@@ -117,8 +120,8 @@ cdef class LassoSolver:
                 accuracy *= min(0.5, max(0.5 * tol / gap, 1e-4))
                 self.improve(penalty, accuracy, 0)
         if upcoming < penalty:
-            self.prune(penalty)
-            self.admit(penalty, 2 * upcoming - penalty, self.design.p)
+            self.exact.prune(penalty)
+            self.members.admit(penalty, 2 * upcoming - penalty, self.design.p)
         return gap
 
     cdef int need_residual(self) except -1 nogil:
@@ -143,10 +146,8 @@ cdef class LassoSolver:
 
     cdef int search(self, double penalty, double margin, double interest) except -1 nogil:
         if self.members.size == 0:
+            self.need_residual()
             return self.members.screen.search_target(interest, margin)
-        if self.members.screen.n_open == 0:
-            self.members.screen.n_found = 0
-            return 0
         return self.members.screen.search(self.members.residual, penalty, margin, interest)
 
     cdef void extrapolate(self, double penalty) noexcept nogil:
@@ -163,63 +164,6 @@ cdef class LassoSolver:
             self.members.previous[slot] = now
         self.has_residual &= not useful
         self.penalty_before, self.last_penalty = self.last_penalty, penalty
-
-    cdef int admit_all_if_cheap(self) except -1 nogil:
-        """With every column in the Gram block, X is never read again."""
-        cdef int j, p = self.design.p
-        if self.members.screen.n_open == 0 or p > GRAM_LIMIT or (
-            0.5 * p * self.design.gram_cost(NULL, p) > (self.ahead + 1) * self.design.pass_cost
-        ):
-            return 0
-        for j in range(p):
-            if self.members.screen.is_open(j):
-                self.members.add(j, 0)
-        self.members.fill_gram()
-        self.members.gradient_from_gram()
-        self.descent.pace = INFINITY
-        return 0
-
-    cdef int admit(self, double penalty, double level, int most) except -1 nogil:
-        """Add the best of the columns found above `level`. Returns how many."""
-        cdef const double* weights = self.members.screen.weights
-        cdef const int* found = self.members.screen.found
-        cdef const double* value = self.members.screen.value
-        cdef int i, count = 0, support = self.members.pick_nonzero(self.members.coef)
-        cdef int* chosen = self.members.picked
-        cdef double weight, pulled
-        for i in range(self.members.screen.n_found):
-            weight = weights[found[i]] if weights else 1
-            pulled = pull(value[i], self.members.positive)
-            chosen[count] = i
-            self.score[count] = (pulled - penalty * weight) / self.design.norm[found[i]]
-            count += pulled >= 0.999 * level * weight
-        count = keep_largest(self.score, chosen, count,
-                             min(most, max(self.batch, <int> (T[1] * support))))
-        for i in range(count):
-            self.members.add(found[chosen[i]], value[chosen[i]])
-        self.members.screen.n_found = 0
-        return count
-
-    cdef int prune(self, double penalty) except -1 nogil:
-        """Of the members at zero, keep only those nearest to entering."""
-        cdef int* idle = self.members.picked
-        cdef int slot, i, count = 0, room
-        cdef double slack
-        if self.members.screen.n_open == 0:
-            return 0
-        for slot in range(self.members.size):
-            slack = (penalty * self.members.weight[slot]
-                     - pull(self.members.gradient[slot], self.members.positive))
-            self.keep[slot] = self.members.coef[slot] != 0 or self.exact.inside[slot] or slack <= 0
-            idle[count], self.score[count] = slot, -slack / self.members.norm[slot]
-            count += not self.keep[slot]
-        room = <int> (T[6] * max(self.batch, self.members.size - count))
-        if count > 2 * room:
-            for i in range(keep_largest(self.score, idle, count, room)):
-                self.keep[idle[i]] = True
-            self.members.retain(self.keep)
-            self.exact.follow_retain()
-        return 0
 
     cdef int improve(self, double penalty, double accuracy, double slack) except -1 nogil:
         """Solve on the working set, by whichever method is forecast to cost less.

@@ -1,6 +1,7 @@
 py.install_sources(
   '__init__.py',
-  'dense.pyi', 'design.pyi', 'lasso.pyi', 'sparse.pyi',
+  'dantzig.pyi', 'dense.pyi', 'design.pyi', 'homotopy.pyi', 'lasso.pyi', 'neighborhood.pyi',
+  'sparse.pyi',
   subdir: 'benchmark_lasso/_native',
 )
 
@@ -15,8 +16,8 @@ libm = cc.find_library('m', required: false)
 c_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno', '-Wno-psabi')
 
 foreach name : [
-  'active_set', 'certificate', 'cholesky', 'dense', 'descent', 'design', 'lasso', 'screen',
-  'sparse', 'working_set', 'workspace',
+  'active_set', 'certificate', 'cholesky', 'dantzig', 'dense', 'descent', 'design', 'homotopy',
+  'lasso', 'neighborhood', 'screen', 'simplex', 'sparse', 'working_set', 'workspace',
 ]
   py.extension_module(
     name,

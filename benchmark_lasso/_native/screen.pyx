@@ -26,9 +26,8 @@ cdef double LOOKUP_SHARE = 0.4
 
 @cython.final
 cdef class Screen:
-    def __cinit__(self, Design design, const double[::1] weights):
+    def __cinit__(self, Design design, weights):
         cdef int j, p = design.p
-        cdef double* copy
         self.design = design
         self.shortness = <float*> design.space.take(p * sizeof(float))
         self.bar = <float*> design.space.take(p * sizeof(float))
@@ -36,10 +35,7 @@ cdef class Screen:
         self.value = design.space.doubles(p)
         self.remainder = design.space.doubles(design.n)
         self.newest = -1
-        if weights is not None:
-            self.weights = copy = design.space.doubles(p)
-            for j in range(p):
-                copy[j] = weights[j]
+        self.weights = design.space.copy(weights)
         for j in range(p):
             self.shortness[j] = <float> min(design.largest_norm / design.norm[j], 1e30)
         for j in range(p):
@@ -79,10 +75,10 @@ cdef class Screen:
         """
         cdef float mix[REFERENCES]
         cdef const float* cosines[REFERENCES]
-        cdef double radius, length = sqrt(dot(v, v, self.design.n))
+        cdef double radius, length = sqrt(dot(v, v, self.design.n)) if self.n_open else 0
         cdef int i
         self.n_found = 0
-        if length == 0 or self.n_open == 0:
+        if length == 0:
             return 0
         if self.n_references:
             radius = self.project(v, length, mix) + margin / length

@@ -26,7 +26,7 @@ cdef class Sparse(Design):
     cdef char* full
     cdef double* interleaved
 
-    def __init__(self, X, const double[::1] y, const double[::1] sample_weight, bint centred):
+    def __init__(self, X, y, sample_weight, bint centred):
         PyObject_GetBuffer(X.data, &self.views[0], PyBUF_C_CONTIGUOUS)
         PyObject_GetBuffer(X.indices, &self.views[1], PyBUF_C_CONTIGUOUS)
         PyObject_GetBuffer(X.indptr, &self.views[2], PyBUF_C_CONTIGUOUS)

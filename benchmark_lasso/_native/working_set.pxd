@@ -28,12 +28,20 @@ cdef class WorkingSet:
     cdef readonly int filled
 
     cdef double* residual
-    cdef int* moved        # after `retain`: the new slot of each old one, or -1
+    cdef int batch
+    cdef double growth, spare
+    cdef char* keep        # for `retain`
+    cdef int* moved        # after it: the new slot of each old one, or -1
+    cdef double* score
     cdef int* picked
     cdef double* picked_value
 
     cdef void add(self, int j, double gradient) noexcept nogil
-    cdef void retain(self, const char* keep) noexcept nogil
+    cdef int admit(self, double penalty, double level, int most) except -1 nogil
+    cdef int admit_all(self) except -1 nogil
+    cdef int admit_all_if_cheaper(self, double passes) except -1 nogil
+    cdef bint prune(self, const double* slack) noexcept nogil
+    cdef void retain(self) noexcept nogil
     cdef int fill_gram(self) except -1 nogil
     cdef double gram_backlog(self) noexcept nogil
     cdef int pick_nonzero(self, const double* values) noexcept nogil

@@ -6,6 +6,7 @@ from libc.math cimport sqrt
 from libc.string cimport memcpy
 
 from benchmark_lasso._native.design cimport Design
+from benchmark_lasso._native.ranking cimport keep_largest
 from benchmark_lasso._native.screen cimport Screen
 from benchmark_lasso._native.vector cimport quad, quad_axpy
 
@@ -17,7 +18,7 @@ cdef enum:
 cdef class WorkingSet:
     """Members are closed in `screen`, which watches all the other columns."""
 
-    def __cinit__(self, Design design, const double[::1] weights, bint positive):
+    def __cinit__(self, Design design, weights, bint positive):
         cdef int p = design.p
         self.design, self.screen, self.positive = design, Screen(design, weights), positive
         self.column = design.space.ints(p)
@@ -30,7 +31,12 @@ cdef class WorkingSet:
         self.moved = design.space.ints(p)
         self.picked = design.space.ints(p + 1)
         self.picked_value = design.space.doubles(p + 1)
+        self.keep = <char*> design.space.take(p)
+        self.score = design.space.doubles(p + 1)
         self.residual = design.space.doubles(design.n)
+        # The Gram block of this many columns costs about one pass over X.
+        self.batch = 4 + <int> sqrt(p)
+        self.growth, self.spare = 1, 0.3
 
     cdef void add(self, int j, double gradient) noexcept nogil:
         """Precondition: j is open in the screen."""
@@ -44,8 +50,66 @@ cdef class WorkingSet:
         self.coef[slot] = self.previous[slot] = 0
         self.gradient[slot] = gradient
 
-    cdef void retain(self, const char* keep) noexcept nogil:
-        """Drop the other members. The order is kept."""
+    cdef int admit(self, double penalty, double level, int most) except -1 nogil:
+        """Add the best of the columns that the screen found above `level`. Returns how many."""
+        cdef const double* weights = self.screen.weights
+        cdef const int* found = self.screen.found
+        cdef const double* value = self.screen.value
+        cdef int i, count = 0, support = self.pick_nonzero(self.coef)
+        cdef double weight, pulled
+        for i in range(self.screen.n_found):
+            weight = weights[found[i]] if weights else 1
+            pulled = pull(value[i], self.positive)
+            self.picked[count] = i
+            self.score[count] = (pulled - penalty * weight) / self.design.norm[found[i]]
+            count += pulled >= 0.999 * level * weight
+        count = keep_largest(self.score, self.picked, count,
+                             min(most, max(self.batch, <int> (self.growth * support))))
+        for i in range(count):
+            self.add(found[self.picked[i]], value[self.picked[i]])
+        self.screen.n_found = 0
+        self.design.hold(self.column, self.size, False)
+        return count
+
+    cdef int admit_all(self) except -1 nogil:
+        cdef int j
+        for j in range(self.design.p):
+            if self.screen.is_open(j):
+                self.add(j, 0)
+        self.fill_gram()
+        self.gradient_from_gram()
+        return 0
+
+    cdef int admit_all_if_cheaper(self, double passes) except -1 nogil:
+        """With every column in the Gram block, those passes over X are never made."""
+        cdef int p = self.design.p
+        if self.screen.n_open == 0 or p > GRAM_LIMIT or (
+            0.5 * p * self.design.gram_cost(NULL, p) > passes * self.design.pass_cost
+        ):
+            return False
+        self.admit_all()
+        return True
+
+    cdef bint prune(self, const double* slack) noexcept nogil:
+        """If members of positive slack are many, keep only those of least. Says if it did."""
+        cdef int slot, i, room, count = 0
+        if self.screen.n_open == 0:
+            return False
+        for slot in range(self.size):
+            self.keep[slot] = slack[slot] <= 0
+            self.picked[count], self.score[count] = slot, -slack[slot]
+            count += not self.keep[slot]
+        room = <int> (self.spare * max(self.batch, self.size - count))
+        if count <= 2 * room:
+            return False
+        for i in range(keep_largest(self.score, self.picked, count, room)):
+            self.keep[self.picked[i]] = True
+        self.retain()
+        return True
+
+    cdef void retain(self) noexcept nogil:
+        """Drop the members that are not marked in `keep`. The order is kept."""
+        cdef const char* keep = self.keep
         cdef int slot, i, size = 0, filled = 0
         cdef double* source
         cdef double* row

@@ -11,6 +11,7 @@ cdef class Workspace:
     cdef void* zeroed(self, size_t size) except NULL nogil
     cdef double* doubles(self, size_t count) except NULL nogil
     cdef int* ints(self, size_t count) except NULL nogil
+    cdef double* copy(self, vector) except? NULL
     cdef void release(self, void* block) noexcept nogil
     cdef void* own(self, void* block, size_t size) except NULL nogil
     cdef int poll(self) except -1 nogil

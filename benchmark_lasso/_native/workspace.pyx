@@ -3,6 +3,7 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free, malloc, realloc
+from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 cdef extern from * nogil:
@@ -44,6 +45,13 @@ cdef class Workspace:
 
     cdef int* ints(self, size_t count) except NULL nogil:
         return <int*> self.take(count * sizeof(int))
+
+    cdef double* copy(self, vector) except? NULL:
+        """A copy of a contiguous float64 array; NULL for None."""
+        if vector is None:
+            return NULL
+        cdef const double[::1] values = vector
+        return <double*> memcpy(self.doubles(len(values)), &values[0], len(values) * sizeof(double))
 
     cdef void release(self, void* block) noexcept nogil:
         cdef int i

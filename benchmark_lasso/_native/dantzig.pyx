@@ -1,0 +1,185 @@
+"""The Dantzig selector's outer loop: solve on a working set, let in what either side violates."""
+
+cimport cython
+from libc.float cimport DBL_EPSILON
+from libc.math cimport copysign
+from libc.string cimport memcpy, memset
+
+from benchmark_lasso._native.cholesky cimport Cholesky
+from benchmark_lasso._native.design cimport Design
+from benchmark_lasso._native.simplex cimport Side, Simplex
+from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet
+
+cdef double T[16]
+def tune(int i, double v):
+    T[i] = v
+for _i, _v in enumerate([0.7, 0.8, 1.0, 0.7, 2, 1]):
+    T[_i] = _v
+
+
+@cython.final
+cdef class DantzigSolver:
+    """Takes over the working set of a lasso solve, and with it the Gram block and the screen."""
+
+    cdef Design design
+    cdef readonly WorkingSet members
+    cdef readonly Simplex simplex
+    cdef double* values  # by slot
+    cdef double objective
+    cdef readonly int rounds
+
+    def __cinit__(self, WorkingSet members):
+        self.design, self.members, self.simplex = members.design, members, Simplex(members)
+        self.values = self.design.space.doubles(self.design.p)
+        members.growth, members.spare = T[2], T[3]
+        with nogil:
+            self.start_from_lasso()
+
+    def solve(self, const double[::1] alphas, const Py_ssize_t[:] order, double tol,
+              double[:, ::1] coefs, double[::1] intercepts, double[::1] objectives,
+              double[::1] gaps, double[:, ::1] duals):
+        """Solve for each penalty n alpha, taken in `order`. `coefs` and `duals` must hold zeros."""
+        cdef Py_ssize_t i, row
+        cdef int a
+        with nogil:
+            for i in range(order.shape[0]):
+                row = order[i]
+                gaps[row] = self.solve_one(self.design.n * alphas[row], tol, order.shape[0] - i)
+                intercepts[row] = self.members.write(&coefs[row, 0])
+                objectives[row] = self.objective
+                for a in range(self.simplex.dual.size):
+                    duals[row, self.members.column[self.simplex.dual.slot[a]]] = (
+                        self.simplex.dual.x[a])
+
+    cdef int start_from_lasso(self) except -1 nogil:
+        """The lasso's support, as both supports, is a feasible basis if it is independent."""
+        cdef int slot, size = self.members.size
+        cdef double pivot, sign
+        self.check_limit()
+        self.members.fill_gram()
+        with gil:
+            factor = Cholesky(self.members)
+            factor.reserve(self.members.pick_nonzero(self.members.coef))
+            for slot in range(size):
+                if self.members.coef[slot] != 0:
+                    pivot = factor.border(slot)
+                    if pivot > 1e-10 * self.members.norm[slot] ** 2:
+                        factor.append_bordered(slot, pivot)
+                        sign = copysign(1, self.members.coef[slot])
+                        self.simplex.primal.insert(slot, sign, 0)
+                        self.simplex.dual.insert(slot, sign, 0)
+                    self.design.space.poll()
+            self.design.space.release(factor.lower)
+        return self.simplex.invert()
+
+    cdef int check_limit(self) except -1 nogil:
+        if self.members.size > GRAM_LIMIT:
+            with gil:
+                raise ValueError(
+                    f"the Dantzig selector needs more than {<int> GRAM_LIMIT} columns at once at "
+                    "this alpha, which is its limit: raise alpha, or screen the features first")
+        return 0
+
+    cdef double solve_one(self, double penalty, double tol, int ahead) except -1 nogil:
+        cdef double primal_reach, dual_reach, gap
+        cdef int attempt = 0, size
+        self.members.admit_all_if_cheaper(2 * ahead + 2)
+        if self.rounds == 0:  # what is nearly tight at the start is likely to matter
+            self.simplex.evaluate(penalty, 0)
+            self.inspect(self.simplex.primal, 0, T[0])
+            self.inspect(self.simplex.dual, 0, 1)
+        while True:
+            self.rounds += 1
+            attempt += 1
+            self.check_limit()
+            self.simplex.solve(penalty)
+            if attempt < 30:  # after that the set only grows, which rules out cycling
+                self.prune()
+            size = self.members.size
+            primal_reach = self.inspect(self.simplex.primal, size, T[1])
+            dual_reach = self.inspect(self.simplex.dual, size, T[1])
+            gap = self.certify(penalty, primal_reach, dual_reach)
+            if gap <= tol or self.members.size == size:
+                return gap
+
+    cdef void spread(self, Side side) noexcept nogil:
+        cdef int i
+        memset(self.values, 0, self.members.size * sizeof(double))
+        for i in range(side.size):
+            self.values[side.slot[i]] = side.x[i]
+
+    cdef double inspect(self, Side side, int solved, double nearly) except -1 nogil:
+        """Return the largest |z| of any column, less rounding, and admit the outside violators.
+
+        z is known for the first `solved` members. With none, admit even if nothing is violated.
+        """
+        cdef double reach = 0, value
+        cdef int i, violated = 0
+        self.spread(side)
+        if side.offset:
+            memcpy(self.members.coef, self.values, self.members.size * sizeof(double))
+        for i in range(solved):
+            reach = max(reach, abs(side.z[i]) - side.z_noise * self.members.norm[i])
+        if self.members.screen.n_open == 0 and solved == self.members.size:
+            return reach
+        if side.offset:
+            self.members.update_residual()
+        else:
+            memset(self.members.residual, 0, self.design.n * sizeof(double))
+            self.members.subtract_columns(self.values, self.members.residual)
+        if solved:
+            self.design.correlate(self.members.column + solved, self.members.size - solved,
+                                  self.members.residual, self.values)
+            for i in range(self.members.size - solved):
+                reach = max(reach, abs(self.values[i]))
+        self.members.screen.search(self.members.residual, side.level * (1 if solved else nearly), 0,
+                                   nearly * side.level)
+        for i in range(self.members.screen.n_found):
+            value = (abs(self.members.screen.value[i])
+                     - side.z_noise * self.design.norm[self.members.screen.found[i]])
+            reach = max(reach, value)
+            violated += value > side.level + side.z_tolerance
+        if violated or not solved:
+            self.members.admit(side.level, nearly * side.level,
+                               <int> (T[4] * violated) + 4 if solved else self.design.p)
+        return reach
+
+    cdef double certify(self, double penalty, double primal_reach,
+                        double dual_reach) noexcept nogil:
+        """The larger of the relative duality gap and the relative constraint violation."""
+        cdef double bound = 0, violation = 0, u
+        cdef int i
+        self.objective = 0
+        for i in range(self.simplex.primal.size):
+            self.objective += abs(self.simplex.primal.x[i])
+            u = self.simplex.dual.x[i]
+            bound += self.members.xty[self.simplex.dual.slot[i]] * u - penalty * abs(u)
+        if primal_reach > penalty:
+            violation = (primal_reach - penalty) / (penalty or self.design.largest_xty)
+        if self.objective == 0:
+            return violation
+        return max(abs(1 - bound / max(dual_reach, 1) / self.objective), violation, DBL_EPSILON)
+
+    cdef void prune(self) noexcept nogil:
+        cdef int i, slot
+        for slot in range(self.members.size):
+            self.values[slot] = min(room(self.simplex.primal, slot), room(self.simplex.dual, slot))
+        for i in range(self.simplex.primal.size):
+            self.values[self.simplex.primal.slot[i]] = self.values[self.simplex.dual.slot[i]] = 0
+        i = self.members.size
+        if self.members.prune(self.values):
+            renumber(self.simplex.primal, self.members.moved, i)
+            renumber(self.simplex.dual, self.members.moved, i)
+
+
+cdef inline double room(Side side, int slot) noexcept nogil:
+    return (1 - abs(side.z[slot]) / side.level if side.level else 1) / side.members.norm[slot]
+
+
+cdef void renumber(Side side, const int* moved, int old_size) noexcept nogil:
+    cdef int i
+    for i in range(side.size):
+        side.slot[i] = moved[side.slot[i]]
+    for i in range(old_size):
+        if moved[i] >= 0:
+            side.z[moved[i]] = side.z[i]

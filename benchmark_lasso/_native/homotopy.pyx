@@ -1,0 +1,170 @@
+"""The exact lasso path: LARS with the drop rule, on a working set.
+
+The constraints are convex along a segment, so a check of the other columns at its end covers it all.
+Ties are settled one variable at a time, by steps of length zero and the least-index rule.
+"""
+
+cimport cython
+from libc.math cimport copysign, sqrt
+from libc.string cimport memcpy, memset
+
+from benchmark_lasso._native.active_set cimport ActiveSet
+from benchmark_lasso._native.certificate cimport (
+    Certificate, certify_members, certify_outsiders, relative_gap,
+)
+from benchmark_lasso._native.design cimport Design
+from benchmark_lasso._native.vector cimport dot
+from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet
+
+cdef double TIE = 1e-13        # knots this close, relative to the penalty, are one knot
+cdef double DEPENDENT = 1e-13  # the squared sine under which a column is in the active span
+
+
+@cython.final
+cdef class Homotopy:
+    """Each call of `advance` moves to the next knot, down to the penalty `floor`."""
+
+    cdef Design design
+    cdef WorkingSet members
+    cdef ActiveSet active
+    cdef double* change  # of the gradient, from here to `floor`
+    cdef char* barred    # by column: dependent on the active ones
+    cdef double floor
+    cdef readonly double penalty, objective, gap
+
+    def __cinit__(self, Design design, double floor):
+        self.design, self.members = design, WorkingSet(design, None, False)
+        self.active = ActiveSet(self.members)
+        self.active.ridge = 0
+        self.change = design.space.doubles(design.p)
+        self.barred = <char*> design.space.zeroed(design.p)
+        self.floor, self.penalty = floor, max(design.largest_xty, floor)
+        self.objective = 0.5 * design.target_norm ** 2
+        with nogil:
+            if not self.members.admit_all_if_cheaper(min(design.n, design.p)):
+                self.members.screen.search_target(0.5 * self.penalty, 0)
+                self.members.admit(self.penalty, 0.5 * self.penalty, design.p)
+
+    def write(self, double[::1] coef):
+        """Scatter the coefficients into p zeros, and return the intercept."""
+        return self.members.write(&coef[0])
+
+    def advance(self):
+        cdef double start = self.penalty
+        cdef long ties = 0
+        with nogil:
+            while self.penalty == start > self.floor:
+                # Should rounding make the ties go round in a circle, step out of it.
+                self.take_segment(0 if ties < 50 * self.members.size + 50 else 1e-9)
+                ties += 1
+                self.design.space.poll()
+
+    cdef int take_segment(self, double least) except -1 nogil:
+        cdef double share, penalty
+        cdef int event, row, slot
+        while True:
+            if self.members.size > GRAM_LIMIT:
+                with gil:
+                    raise ValueError(f"the exact path needs more than {<int> GRAM_LIMIT} columns "
+                                     "at once, which is its limit: raise alpha_min")
+            self.members.fill_gram()
+            self.members.gradient_from_gram()
+            self.aim()
+            event = self.first_event(&share)
+            share = max(share, least)
+            if share == 0:
+                break
+            penalty = self.penalty - share * (self.penalty - self.floor) if share < 1 else self.floor
+            memcpy(self.members.previous, self.members.coef, self.members.size * sizeof(double))
+            for row in range(self.active.size):
+                slot = self.active.slot[row]
+                self.members.coef[slot] = self.members.coef[slot] + share * self.active.step[row]
+            if event >= 0:
+                self.members.coef[event] = 0
+            if self.holds_outside(penalty):
+                self.penalty = penalty
+                break
+            memcpy(self.members.coef, self.members.previous, self.members.size * sizeof(double))
+        if event < 0:
+            return 0
+        if self.active.inside[event]:
+            self.members.coef[event] = 0
+            for row in range(self.active.size):
+                if self.active.slot[row] == event:
+                    self.active.remove(row)
+                    break
+            for slot in range(self.members.size):
+                self.barred[self.members.column[slot]] = False
+        else:
+            self.enter(event)
+        if share:
+            self.active.prune(self.penalty)
+        return 0
+
+    cdef void aim(self) noexcept nogil:
+        """The step to this face's solution at `floor`. It also undoes earlier rounding."""
+        self.active.measure_mismatch(self.floor)
+        memcpy(self.active.step, self.active.mismatch, self.active.size * sizeof(double))
+        self.active.forward(self.active.step)
+        self.active.backward(self.active.step)
+        memset(self.change, 0, self.members.size * sizeof(double))
+        self.members.subtract_gram(self.active.slot, self.active.step, self.active.size,
+                                   self.change)
+
+    cdef int first_event(self, double* share) noexcept nogil:
+        """The slot that first enters or leaves, or -1, and the share of the step made by then."""
+        cdef double noise = 0, end, room, overshoot, tie = TIE * self.penalty
+        cdef int slot, row, event = -1
+        for row in range(self.active.size):
+            noise += (self.active.step[row] * self.members.norm[self.active.slot[row]]) ** 2
+            self.active.work[self.active.slot[row]] = self.active.step[row]
+        noise = 4 * self.members.noise() + 2e-15 * sqrt(noise)
+        share[0] = 1
+        for slot in range(self.members.size):
+            if self.active.inside[slot]:
+                room = self.active.sign[slot] * self.members.coef[slot] * self.members.norm[slot] ** 2
+                overshoot = -room - (self.active.sign[slot] * self.active.work[slot]
+                                     * self.members.norm[slot] ** 2)
+            elif self.barred[self.members.column[slot]]:
+                continue
+            else:
+                end = self.members.gradient[slot] + self.change[slot]
+                self.active.sign[slot] = copysign(1, end)
+                room = self.penalty - self.active.sign[slot] * self.members.gradient[slot]
+                overshoot = abs(end) - self.floor
+            if overshoot > noise * self.members.norm[slot] and room < share[0] * (room + overshoot):
+                event, share[0] = slot, room / (room + overshoot)
+                if room <= 0 or share[0] * (self.penalty - self.floor) <= tie:
+                    share[0] = 0
+                    break
+        return event
+
+    cdef int holds_outside(self, double penalty) except -1 nogil:
+        """Certify the coefficients. If a column outside is violated, admit it and say no."""
+        cdef Certificate certificate
+        cdef double length, noise = 8 * self.members.noise()
+        cdef int i, violated = 0
+        self.members.gradient_from_gram()
+        self.members.update_residual()
+        length = sqrt(dot(self.members.residual, self.members.residual, self.design.n))
+        certificate = certify_members(self.active, True, penalty, length, 1e-10)
+        self.members.screen.search(self.members.residual, penalty, certificate.margin,
+                                   0.9 * penalty)
+        certify_outsiders(&certificate, self.members)
+        self.gap = relative_gap(&certificate)
+        self.objective = 0.5 * length ** 2 + certificate.l1
+        for i in range(self.members.screen.n_found):
+            violated += (abs(self.members.screen.value[i])
+                         > penalty + noise * self.design.norm[self.members.screen.found[i]])
+        if violated:
+            self.members.admit(penalty, 0.9 * penalty, self.members.batch)
+        return violated == 0
+
+    cdef int enter(self, int slot) except -1 nogil:
+        self.active.reserve(self.active.size + 1)
+        cdef double pivot = self.active.border(slot)
+        if pivot > DEPENDENT * self.members.norm[slot] ** 2:
+            self.active.append_bordered(slot, pivot)
+        else:
+            self.barred[self.members.column[slot]] = True
+        return 0

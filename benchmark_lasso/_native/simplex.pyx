@@ -1,0 +1,410 @@
+"""The Dantzig selector on the working set, by a simplex method on the Gram block G.
+
+    primal  min ||w||_1               subject to |X'y - G w| <= penalty
+    dual    max y'X u - penalty ||u||_1  subject to |G u| <= 1
+
+A basis is a support J for w and a support I for u, of one size, with signs. The primal constraints
+are tight on I and the dual ones on J, so only the inverse of G[I, J] is needed. The two sides have
+one form, z = offset - G x with |z| <= level. So one routine, which repairs either side while the
+other stays feasible, is both the primal and the dual simplex. It prices by steepest edge.
+"""
+
+cimport cython
+from libc.float cimport DBL_EPSILON
+from libc.math cimport INFINITY, copysign, sqrt
+from libc.string cimport memcpy, memset
+from scipy.linalg.cython_blas cimport dgemv, dger
+from scipy.linalg.cython_lapack cimport dgetrf, dgetri
+
+from benchmark_lasso._native.vector cimport axpy
+from benchmark_lasso._native.working_set cimport WorkingSet
+
+cdef enum:
+    MOST_PHASES = 30
+
+cdef double TOLERANCE = 1e-12
+
+
+@cython.final
+cdef class Side:
+    """z is tight at each slot of the other side's support, with `orientation` times its sign."""
+
+    def __cinit__(self, WorkingSet members, double orientation):
+        cdef int p = members.design.p + 1
+        self.members, self.orientation, self.level = members, orientation, 1
+        self.slot, self.position = members.design.space.ints(p), members.design.space.ints(p)
+        self.sign = members.design.space.doubles(p)
+        self.x, self.dx = members.design.space.doubles(p), members.design.space.doubles(p)
+        self.z, self.dz = members.design.space.doubles(p), members.design.space.doubles(p)
+        self.bound = members.design.space.doubles(p)
+        self.entry_weight = members.design.space.doubles(p)
+        self.release_weight = members.design.space.doubles(p)
+
+    cdef void insert(self, int slot, double sign, double x) noexcept nogil:
+        self.slot[self.size], self.sign[self.size], self.x[self.size] = slot, sign, x
+        self.position[slot] = self.size
+        self.size += 1
+
+    cdef void delete(self, int position) noexcept nogil:
+        """The last coefficient takes the place."""
+        self.size -= 1
+        self.position[self.slot[position]] = -1
+        self.slot[position], self.sign[position] = self.slot[self.size], self.sign[self.size]
+        self.x[position] = self.x[self.size]
+        if position < self.size:
+            self.position[self.slot[position]] = position
+
+    cdef void locate(self) noexcept nogil:
+        cdef int i
+        for i in range(self.members.size):
+            self.position[i] = -1
+        for i in range(self.size):
+            self.position[self.slot[i]] = i
+
+    cdef double squared_length(self, const double* x) noexcept nogil:
+        """Measured as if the columns had unit norms."""
+        cdef double total = 0
+        cdef int i
+        for i in range(self.size):
+            total += (x[i] * self.members.norm[self.slot[i]]) ** 2
+        return total
+
+    cdef inline double excess(self, int slot) noexcept nogil:
+        """Positive if this constraint is violated beyond the tolerance."""
+        return (abs(self.z[slot]) - self.bound[slot]
+                - self.z_tolerance - self.z_noise * self.members.norm[slot])
+
+
+@cython.final
+cdef class Simplex:
+    def __cinit__(self, WorkingSet members):
+        self.members = members
+        self.primal, self.dual = Side(members, 1), Side(members, -1)
+        self.primal.offset = members.xty
+        self.primal.other_stride = self.dual.own_stride = 1
+        self.work = members.design.space.doubles(members.design.p)
+        self.spread = members.design.space.doubles(members.design.p)
+        self.products = members.design.space.doubles(members.design.p)
+
+    cdef int reserve(self, int size) except -1 nogil:
+        cdef Py_ssize_t a, ld = (size + size // 4 + 16) // 8 * 8 | 8
+        cdef double* inverse
+        if size > self.ld:
+            inverse = self.members.design.space.doubles(ld * ld)
+            for a in range(min(self.primal.size, self.ld)):
+                memcpy(inverse + a * ld, self.inverse + a * self.ld, self.ld * sizeof(double))
+            self.members.design.space.release(self.inverse)
+            self.inverse = inverse
+            self.ld = self.primal.own_stride = self.dual.other_stride = ld
+        return 0
+
+    cdef int invert(self) except -1 nogil:
+        """From scratch. A singular basis is replaced by the empty one, which is always valid."""
+        cdef int a, b, failed = 0, size = self.primal.size, room = 64 * size
+        cdef const double* norm = self.members.norm
+        cdef const int* columns = self.primal.slot
+        cdef const int* rows = self.dual.slot
+        cdef double* work = self.members.design.space.doubles(room)
+        self.reserve(size + 1)
+        self.updates = 0
+        # Scaled to unit norms, so that the units of X do not steer the pivoting.
+        for b in range(size):
+            for a in range(size):
+                self.inverse[b * self.ld + a] = (
+                    self.members.gram[rows[b] * self.members.ld + columns[a]]
+                    / (norm[rows[b]] * norm[columns[a]]))
+        if size:
+            dgetrf(&size, &size, self.inverse, &self.ld, self.members.moved, &failed)
+        if size and not failed:
+            dgetri(&size, self.inverse, &self.ld, self.members.moved, work, &room, &failed)
+        for a in range(size):
+            for b in range(size):
+                self.inverse[a * self.ld + b] /= norm[rows[b]] * norm[columns[a]]
+        self.members.design.space.release(work)
+        if failed:
+            self.primal.size = self.dual.size = 0
+        self.primal.locate()
+        self.dual.locate()
+        return 0
+
+    cdef void apply_inverse(self, Side side, const double* v, double factor, double keep,
+                            double* out) noexcept nogil:
+        """out = keep out + factor (this side's inverse) v"""
+        cdef int one = 1
+        cdef char transposed = b"T" if side is self.primal else b"N"
+        if side.size:
+            dgemv(&transposed, &side.size, &side.size, &factor, self.inverse, &self.ld,
+                  <double*> v, &one, &keep, out, &one)
+
+    cdef double recompute(self, Side side, Side other, double tolerance) noexcept nogil:
+        """Solve for x and z with refinement. Returns the equations' error, in roundings."""
+        cdef int i, slot, attempt
+        cdef double error = 0, size = 0
+        memset(side.x, 0, side.size * sizeof(double))
+        for attempt in range(6):
+            for slot in range(self.members.size):
+                side.z[slot] = side.offset[slot] if side.offset else 0
+            if attempt:
+                self.members.subtract_gram(side.slot, side.x, side.size, side.z)
+            side.z_noise = 4 * DBL_EPSILON * sqrt(side.squared_length(side.x) + (
+                self.members.design.target_norm ** 2 if side.offset else 0))
+            error = 0
+            for i in range(other.size):
+                slot = other.slot[i]
+                self.work[i] = side.z[slot] - side.orientation * other.sign[i] * side.bound[slot]
+                error = max(error, abs(self.work[i]) / self.members.norm[slot])
+            if (attempt and error <= side.z_noise) or attempt == 5:
+                break
+            self.apply_inverse(side, self.work, 1, 1, side.x)
+        for i in range(side.size):
+            size += abs(side.x[i])
+        side.x_tolerance, side.z_tolerance = tolerance * size, tolerance * side.level
+        return error / side.z_noise if error else 0
+
+    cdef int refresh(self, double tolerance) except -1 nogil:
+        for _ in range(2):
+            if (self.recompute(self.primal, self.dual, tolerance)
+                    + self.recompute(self.dual, self.primal, tolerance) < 8 or self.updates == 0):
+                break
+            self.invert()
+        return 0
+
+    cdef int evaluate(self, double penalty, double tolerance) except -1 nogil:
+        """Compute both sides of the present basis, for the true bounds."""
+        cdef int slot
+        self.primal.level = penalty
+        self.members.fill_gram()
+        self.primal.locate()
+        self.dual.locate()
+        for slot in range(self.members.size):
+            self.primal.bound[slot], self.dual.bound[slot] = penalty, 1
+        return self.refresh(tolerance)
+
+    cdef int solve(self, double penalty) except -1 nogil:
+        """Continue from the present basis, whatever it violates. Returns whether it is optimal."""
+        cdef double tolerance = TOLERANCE
+        cdef bint primal_feasible
+        cdef int phase
+        for phase in range(MOST_PHASES + 1):
+            self.evaluate(penalty, tolerance)
+            primal_feasible = self.feasible(self.primal, self.dual)
+            if primal_feasible and self.feasible(self.dual, self.primal):
+                return True
+            if phase == MOST_PHASES:
+                break
+            if primal_feasible:
+                self.repair(self.dual, self.primal, tolerance)
+            else:
+                self.repair(self.primal, self.dual, tolerance)
+            if phase > 3:  # what is still violated by now is rounding
+                tolerance *= 2
+        return False
+
+    cdef bint feasible(self, Side side, Side other) noexcept nogil:
+        cdef int i
+        for i in range(side.size):
+            if side.sign[i] * side.x[i] < -side.x_tolerance:
+                return False
+        for i in range(self.members.size):
+            if other.position[i] < 0 and side.excess(i) > 0:
+                return False
+        return True
+
+    cdef int repair(self, Side repaired, Side moving, double tolerance) except -1 nogil:
+        """Pivot until `repaired` is feasible. The problem is first bent so that `moving` is."""
+        cdef Variable violated
+        cdef int i, done
+        for i in range(moving.size):
+            if moving.sign[i] * moving.x[i] < -moving.x_tolerance:
+                moving.sign[i] *= -1
+        for i in range(self.members.size):
+            moving.entry_weight[i] = moving.release_weight[i] = 0
+            if repaired.position[i] < 0 and moving.excess(i) > 0:
+                moving.bound[i] = 2 * abs(moving.z[i])
+        self.recompute(repaired, moving, tolerance)
+        for done in range(1, 20 * self.members.size + 100):
+            violated = self.price(repaired, moving)
+            if violated.index < 0 or not self.pivot(repaired, moving, violated):
+                break
+            if done % 64 == 0 or moving.size < 3:
+                self.refresh(tolerance)
+            self.members.design.space.poll()
+        return 0
+
+    cdef Variable price(self, Side repaired, Side moving) noexcept nogil:
+        """The violation that is largest for the length of the edge that mends it."""
+        cdef Variable best = Variable(False, -1)
+        cdef double amount, score = 0
+        cdef double* weight
+        cdef int i
+        for i in range(self.members.size):
+            amount = repaired.excess(i)
+            if amount > 0 and moving.position[i] < 0:
+                weight = moving.entry_weight + i
+                if weight[0] == 0:
+                    weight[0] = self.edge_coefficients(moving, repaired, Variable(False, i))
+                if amount * amount > score * weight[0]:
+                    best, score = Variable(False, i), amount * amount / weight[0]
+        for i in range(repaired.size):
+            amount = -repaired.sign[i] * repaired.x[i]
+            if amount > repaired.x_tolerance:
+                weight = moving.release_weight + repaired.slot[i]
+                if weight[0] == 0:
+                    weight[0] = self.edge_coefficients(moving, repaired, Variable(True, i))
+                if amount * amount > score * weight[0]:
+                    best, score = Variable(True, i), amount * amount / weight[0]
+        return best
+
+    cdef double edge_coefficients(self, Side side, Side other, Variable cause) noexcept nogil:
+        """Fill dx for the edge that a variable of the other side opens; return its squared length.
+
+        A constraint of the other side brings its slot into this support, at rate 1. A coefficient
+        of the other side lets this side's z at its slot move, at rate 1.
+        """
+        cdef const double* row = self.members.gram + cause.index * self.members.ld
+        cdef int i
+        if cause.is_coefficient:
+            for i in range(side.size):
+                side.dx[i] = -self.inverse[i * side.own_stride + cause.index * side.other_stride]
+            return side.squared_length(side.dx)
+        for i in range(other.size):
+            self.work[i] = row[other.slot[i]]
+        self.apply_inverse(side, self.work, -1, 0, side.dx)
+        side.dx[side.size], side.slot[side.size] = 1, cause.index
+        return side.squared_length(side.dx) + row[cause.index]
+
+    cdef double edge(self, Side side, Side other, Variable cause) noexcept nogil:
+        """`edge_coefficients`, and dz too."""
+        cdef double length = self.edge_coefficients(side, other, cause)
+        memset(side.dz, 0, self.members.size * sizeof(double))
+        self.members.subtract_gram(side.slot, side.dx, side.size + (not cause.is_coefficient),
+                                   side.dz)
+        return length
+
+    cdef Variable ratio_test(self, Side moving, Side repaired, int released, double way,
+                             double length, double* step) noexcept nogil:
+        """What stops the move along `way` times the edge. Harris's rule: of the variables that
+        stop it to within the tolerance, take the one that moves fastest, as the stablest pivot.
+        """
+        cdef const double* norm = self.members.norm
+        cdef Variable blocker = Variable(False, -1)
+        cdef double limit = INFINITY, fastest = 0, noise = 0, rate, room, speed
+        cdef int i, slot, count = 0
+        cdef int* near = self.members.picked
+        # Tight constraints should not move at all, so theirs is the rate that means nothing.
+        for i in range(repaired.size):
+            slot = repaired.slot[i]
+            if slot != released:
+                noise = max(noise, abs(moving.dz[slot]) / norm[slot])
+        noise = 8 * noise + 1e-14 * length
+        for i in range(moving.size):
+            rate = -way * moving.sign[i] * moving.dx[i]
+            if rate * norm[moving.slot[i]] > noise:
+                room = max(moving.sign[i] * moving.x[i], 0)
+                limit = min(limit, (room + 0.5 * moving.x_tolerance) / rate)
+        for slot in range(self.members.size):
+            rate = abs(moving.dz[slot])
+            room = moving.bound[slot] - copysign(1, way * moving.dz[slot]) * moving.z[slot]
+            if room <= limit * rate and rate > noise * norm[slot] and (
+                repaired.position[slot] < 0 or slot == released
+            ):
+                near[count], self.work[count] = slot, max(room, 0) / rate
+                limit = min(limit, self.work[count] + 0.5 * (
+                    moving.z_tolerance + moving.z_noise * norm[slot]) / rate)
+                count += 1
+        for i in range(moving.size):
+            rate = -way * moving.sign[i] * moving.dx[i]
+            room, speed = max(moving.sign[i] * moving.x[i], 0), rate * norm[moving.slot[i]]
+            if room <= limit * rate and speed > max(fastest, noise):
+                blocker, fastest, step[0] = Variable(True, i), speed, room / rate
+        for i in range(count):
+            speed = abs(moving.dz[near[i]]) / norm[near[i]]
+            if self.work[i] <= limit and speed > fastest:
+                blocker, fastest, step[0] = Variable(False, near[i]), speed, self.work[i]
+        return blocker
+
+    cdef void update_weights(self, Side moving, Side repaired, double length,
+                             double pivot) noexcept nogil:
+        """Each edge loses the multiple of the edge taken that keeps the blocker still."""
+        cdef int i
+        for i in range(moving.size):
+            self.work[i] = moving.dx[i] * self.members.norm[moving.slot[i]] ** 2
+        self.apply_inverse(repaired, self.work, 1, 0, self.spread)
+        memset(self.products, 0, self.members.size * sizeof(double))
+        self.members.subtract_gram(repaired.slot, self.spread, repaired.size, self.products)
+        pivot = 1 / pivot
+        for i in range(self.members.size):
+            moving.entry_weight[i] = shortened(moving.entry_weight[i], -repaired.dz[i] * pivot,
+                                               self.products[i], length)
+        for i in range(repaired.size):
+            moving.release_weight[repaired.slot[i]] = shortened(
+                moving.release_weight[repaired.slot[i]], repaired.dx[i] * pivot, -self.spread[i],
+                length)
+
+    cdef int pivot(self, Side repaired, Side moving, Variable violated) except -1 nogil:
+        """Mend one violation. Returns False if nothing stops the edge, which only rounding does."""
+        cdef int i, one = 1, at = violated.index, size = moving.size
+        cdef int released = repaired.slot[at] if violated.is_coefficient else -1
+        cdef double step = 0, other_step, pivot, way, length
+        self.reserve(size + 1)
+        if violated.is_coefficient:
+            way = -moving.orientation * repaired.sign[at]
+        else:
+            way = repaired.orientation * copysign(1, repaired.z[at])
+        length = self.edge(moving, repaired, violated)
+        cdef Variable blocker = self.ratio_test(moving, repaired, released, way, sqrt(length),
+                                                &step)
+        if blocker.index < 0:
+            self.invert()
+            return False
+        self.pivots += 1
+        self.updates += 1
+        self.edge(repaired, moving, blocker)
+        pivot = moving.dx[blocker.index] if blocker.is_coefficient else -moving.dz[blocker.index]
+        if violated.is_coefficient:
+            other_step = -repaired.x[at] / pivot
+        else:
+            other_step = (repaired.z[at] - copysign(repaired.bound[at], repaired.z[at])) / pivot
+        self.update_weights(moving, repaired, length, pivot)
+        axpy(way * step, moving.dx, moving.x, size)
+        axpy(way * step, moving.dz, moving.z, self.members.size)
+        axpy(other_step, repaired.dx, repaired.x, size)
+        axpy(other_step, repaired.dz, repaired.z, self.members.size)
+
+        # All four kinds of change are one rank-one update, between a line of zeros for each
+        # coefficient that enters and the removal of the line of each that leaves.
+        for i in range(size + 1):
+            self.inverse[size * self.ld + i] = self.inverse[i * self.ld + size] = 0
+        if not violated.is_coefficient:
+            moving.insert(at, way, way * step)
+        if blocker.is_coefficient:
+            moving.entry_weight[moving.slot[blocker.index]] = length / pivot ** 2
+        else:
+            moving.release_weight[blocker.index] = length / pivot ** 2
+            repaired.insert(blocker.index,
+                            moving.orientation * copysign(1, way * moving.dz[blocker.index]),
+                            other_step)
+        pivot = 1 / pivot
+        dger(&self.dual.size, &self.primal.size, &pivot, self.dual.dx, &one, self.primal.dx, &one,
+             self.inverse, &self.ld)
+        if blocker.is_coefficient:
+            delete_line(self.inverse, moving, blocker.index, size + 1)
+        if violated.is_coefficient:
+            delete_line(self.inverse, repaired, at, size + 1)
+        return True
+
+
+cdef inline double shortened(double weight, double multiple, double product,
+                             double length) noexcept nogil:
+    """||e - multiple d||^2 from ||e||^2, e.d and ||d||^2; 0 where not known or cancelled."""
+    cdef double added = multiple * multiple * length
+    cdef double result = weight - 2 * multiple * product + added
+    return result if weight > 0 and result > 1e-4 * (weight + added) else 0
+
+
+cdef void delete_line(double* inverse, Side side, int position, int length) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(length):
+        inverse[position * side.own_stride + i * side.other_stride] = (
+            inverse[(side.size - 1) * side.own_stride + i * side.other_stride])
+    side.delete(position)

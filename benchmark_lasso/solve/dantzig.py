@@ -1,0 +1,55 @@
+"""The Dantzig selector, at one penalty or along a path."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from benchmark_lasso._native.dantzig import DantzigSolver
+from benchmark_lasso._native.lasso import LassoSolver
+from benchmark_lasso.solve.lasso import MAX_ITER, solve_grid
+from benchmark_lasso.solve.path import Path, alpha_grid, warn_unless_certified
+from benchmark_lasso.solve.problem import Floats, make_design, non_negative
+
+_START_TOL = 1e-6
+
+
+@dataclass(frozen=True, slots=True)
+class DantzigPath(Path):
+    """`objectives` are l1 norms. Each row u of `duals` proves the lower bound
+
+        (y'Xu - n alpha ||u||_1) / max(1, ||X'Xu||_inf),
+
+    with X and y centred if there is an intercept. Each gap is the larger of the relative distance
+    to that bound and the relative violation of the constraint.
+    """
+
+    duals: Floats
+
+
+def dantzig_path(
+    X: Any,
+    y: ArrayLike,
+    *,
+    alphas: int | ArrayLike = 100,
+    eps: float = 1e-3,
+    fit_intercept: bool = True,
+    tol: float = 1e-9,
+) -> DantzigPath:
+    """Minimise ||w||_1 subject to ||X'(y - Xw - b)||_inf <= n alpha, for each alpha.
+
+    The arguments are those of `lasso_path`. Each solve starts from the basis of the one before.
+    """
+    tol = non_negative("tol", tol)
+    design = make_design(X, y, fit_intercept)
+    grid = alpha_grid(design, alphas, eps)
+    order = grid.argsort()[::-1]
+    lasso = LassoSolver(design, None, False, MAX_ITER)
+    solve_grid(lasso, grid[order[:1]], _START_TOL)
+    solver = DantzigSolver(lasso.members)
+    coefs, duals = np.zeros((len(grid), design.p)), np.zeros((len(grid), design.p))
+    intercepts, objectives, gaps = np.empty((3, len(grid)))
+    solver.solve(grid, order, tol, coefs, intercepts, objectives, gaps, duals)
+    warn_unless_certified(gaps, tol)
+    return DantzigPath(grid, coefs, intercepts, objectives, gaps, solver.rounds, duals)

@@ -1,0 +1,90 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn import linear_model
+from sklearn.datasets import make_regression
+from sklearn.model_selection import GridSearchCV, GroupKFold, ShuffleSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from benchmark_lasso import ConstrainedLasso, DantzigSelector, Lasso, LassoCV, SqrtLasso
+
+TIGHT = {"tol": 1e-12, "max_iter": 10**6}
+
+
+@pytest.fixture
+def data():
+    return make_regression(60, 25, n_informative=5, noise=20, bias=30, random_state=0)
+
+
+@parametrize_with_checks(
+    [Lasso(), LassoCV(alphas=10), DantzigSelector(), SqrtLasso(), ConstrainedLasso()]
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("name", ["Lasso", "LassoCV"])
+def test_takes_every_parameter_of_scikit_learns_class(name):
+    ours = {"Lasso": Lasso, "LassoCV": LassoCV}[name]
+    theirs = getattr(linear_model, name)().get_params()
+    assert ours(**theirs).get_params().items() >= theirs.items()
+
+
+def test_replaces_scikit_learns_lasso_in_a_grid_search(data):
+    ours, theirs = (
+        GridSearchCV(make_pipeline(StandardScaler(), model(**TIGHT)), {"lasso__alpha": [0.1, 3, 30]})
+        .fit(*data)
+        .cv_results_["mean_test_score"]
+        for model in (Lasso, linear_model.Lasso)
+    )
+    np.testing.assert_allclose(ours, theirs, rtol=1e-7)
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+def test_two_dimensional_targets_match_scikit_learn(data, columns):
+    X, Y = data[0], np.column_stack([data[1], -2 * data[1]])[:, :columns]
+    ours, theirs = Lasso(**TIGHT).fit(X, Y), linear_model.Lasso(**TIGHT).fit(X, Y)
+    np.testing.assert_allclose(ours.predict(X), theirs.predict(X), rtol=1e-6, strict=True)
+    np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-6, strict=True)
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    "options", [{}, {"positive": True, "n_jobs": 2}, {"cv": ShuffleSplit(3, random_state=0)}]
+)
+def test_cross_validation_matches_scikit_learn(data, layout, weighted, options):
+    X, y = layout(data[0]), data[1]
+    weight = np.arange(60) % 3 + 0.5 if weighted else None
+    ours = LassoCV(alphas=15, **options, **TIGHT).fit(X, y, weight)
+    theirs = linear_model.LassoCV(alphas=15, **options, **TIGHT).fit(X, y, weight)
+    np.testing.assert_allclose(ours.alphas_, theirs.alphas_)
+    np.testing.assert_allclose(ours.mse_path_, theirs.mse_path_, rtol=1e-6)
+    np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-6)
+
+
+def test_groups_reach_the_splitter(data):
+    model = LassoCV(alphas=5, cv=GroupKFold(3)).fit(*data, groups=np.arange(60) % 3)
+    assert model.mse_path_.shape == (5, 3)
+
+
+def test_warm_start_equals_a_cold_fit_whatever_changed(data):
+    X, y = data
+    model = Lasso(2, tol=1e-12, warm_start=True).fit(X, y)
+    emptied = X * (np.arange(25) != np.abs(model.coef_).argmax())
+    for A, z in [(X, y + 1), (emptied, y), (X, -y[::-1]), (X, 1e9 * y), (X, y), (X[:, :9], y)]:
+        earlier, saved = model.coef_, model.coef_.copy()
+        cold = Lasso(2, tol=1e-12).fit(A, z).coef_
+        np.testing.assert_allclose(model.fit(A, z).coef_, cold, atol=1e-9 * np.abs(cold).max())
+        assert (earlier == saved).all()
+
+
+def test_data_frames_keep_their_names(data):
+    frame = pd.DataFrame(data[0]).add_prefix("x")
+    model = Lasso().fit(frame, pd.Series(data[1]))
+    np.testing.assert_allclose(model.coef_, Lasso().fit(*data).coef_, atol=1e-4)
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(frame[frame.columns[::-1]])
