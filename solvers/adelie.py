@@ -26,7 +26,7 @@ class Solver(PathSolver):
             intercept=self.fit_intercept,
             tol=tol,
             early_exit=False,
-            max_iters=10**7,
+            max_iters=10**6,
             progress_bar=False,
             n_threads=thread_count(),
         )

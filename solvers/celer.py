@@ -4,7 +4,7 @@ import numpy as np
 from celer import celer_path
 
 from benchmark_lasso.baselines.centring import Centred
-from benchmark_lasso.plugin.solver import PathSolver
+from benchmark_lasso.plugin.solver import WORKING_SET_BUDGET, PathSolver
 
 
 class Solver(PathSolver):
@@ -19,6 +19,13 @@ class Solver(PathSolver):
     def path(self, alphas: np.ndarray, tol: float) -> Any:
         data = Centred(self.X, self.y, self.fit_intercept)
         coefs = celer_path(
-            data.X, data.y, "lasso", alphas=alphas, tol=tol, max_iter=100, prune=1, **data.offsets()
+            data.X,
+            data.y,
+            "lasso",
+            alphas=alphas,
+            tol=tol,
+            prune=1,
+            **WORKING_SET_BUDGET,
+            **data.offsets(),
         )[1]
         return data.with_intercept(coefs.T)

@@ -18,7 +18,7 @@ class Solver(PathSolver):
 
     def path(self, alphas: np.ndarray, tol: float) -> Any:
         # By default glmnet ends a path early, once the deviance hardly moves.
-        control = FastNetControl(thresh=tol, maxit=10**7, fdev=0.0, devmax=1.0)
+        control = FastNetControl(thresh=tol, maxit=10**6, fdev=0.0, devmax=1.0)
         model = GaussNet(
             lambda_values=alphas,
             standardize=False,

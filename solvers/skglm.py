@@ -4,13 +4,15 @@ import numpy as np
 from skglm.datafits import Quadratic
 from skglm.experimental import SqrtLasso
 from skglm.penalties import L1
-from skglm.solvers import AndersonCD
+from skglm.solvers import AndersonCD, GramCD
 
 from benchmark_lasso.baselines.centring import Centred
-from benchmark_lasso.plugin.solver import PathSolver, too_large_to_densify
+from benchmark_lasso.plugin.solver import WORKING_SET_BUDGET, PathSolver, too_large_to_densify
 
 # skglm's tolerance is an absolute violation of optimality. At this many penalties it is loose.
 LOOSE = 10
+# GramCD is its solver for tall data. It forms X'X again at each penalty, so X must be narrow.
+MAX_GRAM_FEATURES = {"lasso": 500, "lasso_path": 100}
 
 
 class Solver(PathSolver):
@@ -27,15 +29,21 @@ class Solver(PathSolver):
         data = Centred(self.X, self.y, self.fit_intercept)
         # Centring beats skglm's own intercept, but it would fill in a sparse X.
         own_intercept = data.pending is not None
-        solver = AndersonCD(max_iter=100, fit_intercept=own_intercept)
-        coefs = np.zeros((len(alphas), data.X.shape[1] + own_intercept))
-        coef, fit = coefs[0].copy(), np.zeros(len(data.y))
+        n_samples, n_features = data.X.shape
+        narrow = n_features < min(n_samples, MAX_GRAM_FEATURES[self.criterion])
+        if narrow and not own_intercept:
+            solver, datafit = GramCD(max_iter=200_000, fit_intercept=False), None
+        else:
+            solver = AndersonCD(fit_intercept=own_intercept, **WORKING_SET_BUDGET)
+            datafit = Quadratic()
+        coefs = np.zeros((len(alphas), n_features + own_intercept))
+        coef, fit = coefs[0].copy(), np.zeros(n_samples)
         for row, alpha in zip(coefs, alphas, strict=True):
             solver.tol = tol * (LOOSE * alpha or 1.0)
             # Both `coef` and `fit` are updated in place, and start the next penalty.
-            row[:] = solver.solve(
-                data.X, data.y, Quadratic(), L1(alpha), coef, fit, run_checks=False
-            )[0]
+            row[:] = solver.solve(data.X, data.y, datafit, L1(alpha), coef, fit, run_checks=False)[
+                0
+            ]
         if own_intercept:
             return coefs[:, :-1], coefs[:, -1] + data.y_mean
         return data.with_intercept(coefs)

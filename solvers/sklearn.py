@@ -24,7 +24,7 @@ class Solver(PathSolver):
             y,
             alphas=alphas,
             tol=tol,
-            max_iter=1_000_000,
+            max_iter=200_000,
             copy_X=False,
             check_input=False,
             **gram,

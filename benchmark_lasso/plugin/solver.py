@@ -16,6 +16,9 @@ from .reference import certify
 from .stopping import CertifiedStop
 
 MAX_DENSIFIED_ENTRIES = 50_000_000
+# A call cannot be interrupted, and at celer's and skglm's default of 50,000 epochs a subproblem one
+# that stalls takes minutes. With this limit, those that converge are no slower.
+WORKING_SET_BUDGET = {"max_iter": 100, "max_epochs": 2000}
 
 _warmed_up: set[tuple[Any, ...]] = set()
 

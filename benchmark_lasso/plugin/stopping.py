@@ -12,13 +12,15 @@ COARSE_ABOVE = 0.1
 GROWTH = {"iteration": 1.25, "callback": 1.15}
 # A point counts as progress when it beats the last such point by this factor.
 PROGRESS = 0.9
+# A tolerance-driven call that is quicker than this is never taken for a stall: the next is cheap.
+SLOW_SECONDS = 1.0
 
 
 class CertifiedStop(StoppingCriterion):
     """Stop at a certified suboptimality under `TARGET`, or once the solver has really stalled.
 
-    A tolerance-driven solver has stalled when it has been asked for `SMALLEST_TOLERANCE`. Any
-    other has stalled after `patience` times the iterations of its last progress, or of `grace`.
+    A solver has stalled when `patience` times the work of its last progress has brought no more.
+    Work is counted in iterations, from `grace` up, or in seconds for a tolerance-driven solver.
     """
 
     def __init__(
@@ -31,7 +33,7 @@ class CertifiedStop(StoppingCriterion):
         # No key is monitored: benchopt would drop a curve whose value rose by an absolute 1e5.
         super().__init__(patience=patience, grace=grace, first_tolerance=first_tolerance, **kwargs)
         self.patience, self.grace, self.first_tolerance = patience, grace, first_tolerance
-        self._record, self._record_iteration = math.inf, 0
+        self._record, self._record_work = math.inf, 0.0
         self._latest, self._coarse = math.inf, True
 
     def init_stop_val(self) -> float:
@@ -45,14 +47,19 @@ class CertifiedStop(StoppingCriterion):
         suboptimality = point.get("objective_suboptimality")
         if self.strategy == "run_once" or suboptimality is None or suboptimality < TARGET:
             return True, 1.0
-        self._coarse = suboptimality > COARSE_ABOVE or suboptimality == self._latest
-        self._latest = suboptimality
+        repeated, self._latest = suboptimality == self._latest, suboptimality
+        self._coarse = repeated or suboptimality > COARSE_ABOVE
+        work = point["time" if self.strategy == "tolerance" else "stop_val"]
         if suboptimality < PROGRESS * self._record:
-            self._record, self._record_iteration = suboptimality, point["stop_val"]
+            self._record, self._record_work = suboptimality, work
         if self.strategy == "tolerance":
-            stalled = point["stop_val"] <= SMALLEST_TOLERANCE
+            tolerance = point["stop_val"]
+            # The same answer, far short of what was asked: the library is at its iteration limit.
+            exhausted = repeated and tolerance < 1e-3 * suboptimality < 1e-3 * COARSE_ABOVE
+            fruitless = exhausted or work >= self.patience * self._record_work
+            stalled = tolerance <= SMALLEST_TOLERANCE or (fruitless and work >= SLOW_SECONDS)
         else:
-            stalled = point["stop_val"] >= self.patience * max(self._record_iteration, self.grace)
+            stalled = work >= self.patience * max(self._record_work, self.grace)
         return stalled, math.log(min(self._record, 1.0)) / math.log(TARGET)
 
     def get_next_stop_val(self, stop_val: float) -> float:
