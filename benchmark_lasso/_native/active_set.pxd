@@ -5,7 +5,6 @@ from benchmark_lasso._native.cholesky cimport Cholesky
 
 @cython.final
 cdef class ActiveSet(Cholesky):
-    cdef double* sign      # by slot
     cdef double* mismatch  # by row: gradient - penalty * sign
     cdef double* step
     cdef int batch

@@ -21,7 +21,6 @@ cdef enum:
 @cython.final
 cdef class ActiveSet(Cholesky):
     def __cinit__(self, WorkingSet members):
-        self.sign = members.design.space.doubles(members.design.p)
         self.mismatch = members.design.space.doubles(members.design.p)
         self.step = members.design.space.doubles(members.design.p)
         self.batch = 2
@@ -60,7 +59,7 @@ cdef class ActiveSet(Cholesky):
             for slot in range(self.members.size):
                 level = penalty * self.members.weight[slot]
                 if self.inside[slot]:
-                    excess = abs(self.members.gradient[slot] - level * self.sign[slot])
+                    excess = abs(self.members.gradient[slot] - level * self.members.sign[slot])
                 else:
                     excess = pull(self.members.gradient[slot], self.members.positive) - level
                 if excess > accuracy * level and excess > noise * self.members.norm[slot]:
@@ -73,7 +72,7 @@ cdef class ActiveSet(Cholesky):
             if settled or idle > IDLE_ROUNDS:
                 break
             for i in range(count):
-                self.sign[entering[i]] = copysign(1, self.members.gradient[entering[i]])
+                self.members.sign[entering[i]] = copysign(1, self.members.gradient[entering[i]])
             self.append(entering, count)
         else:
             self.minimise_on_face(penalty)
@@ -91,7 +90,7 @@ cdef class ActiveSet(Cholesky):
                 self.remove(row)
         for slot in range(self.members.size):
             if self.members.coef[slot] != 0:
-                self.sign[slot] = copysign(1, self.members.coef[slot])
+                self.members.sign[slot] = copysign(1, self.members.coef[slot])
                 if not self.inside[slot]:
                     self.members.moved[count] = slot
                     self.step[count] = abs(self.members.coef[slot]) * self.members.norm[slot]
@@ -105,7 +104,7 @@ cdef class ActiveSet(Cholesky):
         for row in range(self.size):
             slot = self.slot[row]
             self.mismatch[row] = (self.members.gradient[slot]
-                                  - penalty * self.members.weight[slot] * self.sign[slot])
+                                  - penalty * self.members.weight[slot] * self.members.sign[slot])
 
     cdef int minimise_on_face(self, double penalty) except -1 nogil:
         cdef double* coef = self.members.coef
@@ -120,7 +119,7 @@ cdef class ActiveSet(Cholesky):
             length, blocker = 1, -1
             for row in range(self.size):
                 slot = self.slot[row]
-                if (self.sign[slot] * (coef[slot] + length * self.step[row]) < 0
+                if (self.members.sign[slot] * (coef[slot] + length * self.step[row]) < 0
                         and (self.members.positive or penalty * self.members.weight[slot] > 0)):
                     length, blocker = -coef[slot] / self.step[row], row
             for row in range(self.size):
@@ -131,7 +130,7 @@ cdef class ActiveSet(Cholesky):
             coef[self.slot[blocker]] = 0
             for row in range(self.size - 1, -1, -1):
                 slot = self.slot[row]
-                if (self.sign[slot] * coef[slot] <= 0 and self.sign[slot] * self.step[row] < 0
+                if (self.members.sign[slot] * coef[slot] <= 0 and self.members.sign[slot] * self.step[row] < 0
                         and (self.members.positive or penalty * self.members.weight[slot] > 0)):
                     coef[slot] = 0
                     self.remove(row)

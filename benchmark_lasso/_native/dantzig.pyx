@@ -44,7 +44,8 @@ cdef class DantzigSolver:
         with nogil:
             for i in range(order.shape[0]):
                 row = order[i]
-                gaps[row] = self.solve_one(self.design.n * alphas[row], tol, order.shape[0] - i)
+                self.members.admit_all_if_cheaper(2 * (order.shape[0] - i) + 2)
+                gaps[row] = self.solve_one(self.design.n * alphas[row], tol)
                 intercepts[row] = self.members.write(&coefs[row, 0])
                 objectives[row] = self.objective
                 for a in range(self.simplex.dual.size):
@@ -80,10 +81,17 @@ cdef class DantzigSolver:
                     "this alpha, which is its limit: raise alpha, or screen the features first")
         return 0
 
-    cdef double solve_one(self, double penalty, double tol, int ahead) except -1 nogil:
-        cdef double primal_reach, dual_reach, gap
+    cdef double solve_one(self, double penalty, double tol) except -1 nogil:
+        cdef double gap, small = 1e-9 * self.design.largest_xty
         cdef int attempt = 0, size
-        self.members.admit_all_if_cheaper(2 * ahead + 2)
+        if penalty < small:
+            # Near zero every constraint is tight. The basis of a small penalty is clear of that,
+            # and is as a rule still optimal.
+            self.solve_one(small, tol)
+            self.simplex.evaluate(penalty, 0)
+            gap = self.certify(penalty)
+            if gap <= tol:
+                return gap
         if self.rounds == 0:  # what is nearly tight at the start is likely to matter
             self.simplex.evaluate(penalty, 0)
             self.inspect(self.simplex.primal, 0, T[0])
@@ -96,9 +104,7 @@ cdef class DantzigSolver:
             if attempt < 30:  # after that the set only grows, which rules out cycling
                 self.prune()
             size = self.members.size
-            primal_reach = self.inspect(self.simplex.primal, size, T[1])
-            dual_reach = self.inspect(self.simplex.dual, size, T[1])
-            gap = self.certify(penalty, primal_reach, dual_reach)
+            gap = self.certify(penalty)
             if gap <= tol or self.members.size == size:
                 return gap
 
@@ -144,11 +150,12 @@ cdef class DantzigSolver:
                                <int> (T[4] * violated) + 4 if solved else self.design.p)
         return reach
 
-    cdef double certify(self, double penalty, double primal_reach,
-                        double dual_reach) noexcept nogil:
+    cdef double certify(self, double penalty) except -1 nogil:
         """The larger of the relative duality gap and the relative constraint violation."""
         cdef double bound = 0, violation = 0, u
-        cdef int i
+        cdef int i, solved = self.members.size
+        cdef double primal_reach = self.inspect(self.simplex.primal, solved, T[1])
+        cdef double dual_reach = self.inspect(self.simplex.dual, solved, T[1])
         self.objective = 0
         for i in range(self.simplex.primal.size):
             self.objective += abs(self.simplex.primal.x[i])

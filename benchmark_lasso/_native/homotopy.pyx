@@ -17,7 +17,7 @@ from benchmark_lasso._native.vector cimport dot
 from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet
 
 cdef double TIE = 1e-13        # knots this close, relative to the penalty, are one knot
-cdef double DEPENDENT = 1e-13  # the squared sine under which a column is in the active span
+cdef double DEPENDENT = 4e-15  # the rounding in a Cholesky pivot, relative to its terms
 
 
 @cython.final
@@ -71,6 +71,9 @@ cdef class Homotopy:
             self.members.gradient_from_gram()
             self.aim()
             event = self.first_event(&share)
+            while event >= 0 and not (self.active.inside[event] or self.can_enter(event)):
+                self.barred[self.members.column[event]] = True
+                event = self.first_event(&share)
             share = max(share, least)
             if share == 0:
                 break
@@ -93,10 +96,10 @@ cdef class Homotopy:
                 if self.active.slot[row] == event:
                     self.active.remove(row)
                     break
-            for slot in range(self.members.size):
-                self.barred[self.members.column[slot]] = False
         else:
-            self.enter(event)
+            self.active.append_bordered(event, self.active.border(event))
+        for slot in range(self.members.size):
+            self.barred[self.members.column[slot]] = False
         if share:
             self.active.prune(self.penalty)
         return 0
@@ -122,15 +125,15 @@ cdef class Homotopy:
         share[0] = 1
         for slot in range(self.members.size):
             if self.active.inside[slot]:
-                room = self.active.sign[slot] * self.members.coef[slot] * self.members.norm[slot] ** 2
-                overshoot = -room - (self.active.sign[slot] * self.active.work[slot]
+                room = self.members.sign[slot] * self.members.coef[slot] * self.members.norm[slot] ** 2
+                overshoot = -room - (self.members.sign[slot] * self.active.work[slot]
                                      * self.members.norm[slot] ** 2)
             elif self.barred[self.members.column[slot]]:
                 continue
             else:
                 end = self.members.gradient[slot] + self.change[slot]
-                self.active.sign[slot] = copysign(1, end)
-                room = self.penalty - self.active.sign[slot] * self.members.gradient[slot]
+                self.members.sign[slot] = copysign(1, end)
+                room = self.penalty - self.members.sign[slot] * self.members.gradient[slot]
                 overshoot = abs(end) - self.floor
             if overshoot > noise * self.members.norm[slot] and room < share[0] * (room + overshoot):
                 event, share[0] = slot, room / (room + overshoot)
@@ -142,10 +145,11 @@ cdef class Homotopy:
     cdef int holds_outside(self, double penalty) except -1 nogil:
         """Certify the coefficients. If a column outside is violated, admit it and say no."""
         cdef Certificate certificate
-        cdef double length, noise = 8 * self.members.noise()
+        cdef double length, noise
         cdef int i, violated = 0
         self.members.gradient_from_gram()
         self.members.update_residual()
+        noise = 8 * self.members.noise() / self.active.weakest_pivot()
         length = sqrt(dot(self.members.residual, self.members.residual, self.design.n))
         certificate = certify_members(self.active, True, penalty, length, 1e-10)
         self.members.screen.search(self.members.residual, penalty, certificate.margin,
@@ -160,11 +164,12 @@ cdef class Homotopy:
             self.members.admit(penalty, 0.9 * penalty, self.members.batch)
         return violated == 0
 
-    cdef int enter(self, int slot) except -1 nogil:
+    cdef int can_enter(self, int slot) except -1 nogil:
+        """Whether the column is outside the active span by more than rounding."""
+        cdef double pivot = self.active.border(slot), terms = self.members.norm[slot] ** 2
+        cdef int row
         self.active.reserve(self.active.size + 1)
-        cdef double pivot = self.active.border(slot)
-        if pivot > DEPENDENT * self.members.norm[slot] ** 2:
-            self.active.append_bordered(slot, pivot)
-        else:
-            self.barred[self.members.column[slot]] = True
-        return 0
+        self.active.backward(self.active.work)
+        for row in range(self.active.size):
+            terms += (self.active.work[row] * self.members.norm[self.active.slot[row]]) ** 2
+        return pivot > DEPENDENT * terms

@@ -78,12 +78,12 @@ cdef class LassoSolver:
 
     def residual(self, double[::1] out):
         """Write the latest solution's residual r. Returns y'r and a bound on ||X'r||_inf."""
-        cdef double reach = self.last_penalty
+        cdef double reach = self.last_penalty, noise = 2 * self.members.noise()
         cdef int i
         self.need_residual()
         memcpy(&out[0], self.members.residual, self.design.n * sizeof(double))
         for i in range(self.members.size):
-            reach = max(reach, abs(self.members.gradient[i]))
+            reach = max(reach, abs(self.members.gradient[i]) + noise * self.members.norm[i])
         for i in range(self.members.screen.n_found):
             reach = max(reach, abs(self.members.screen.value[i]))
         return dot(self.design.target, self.members.residual, self.design.n), reach

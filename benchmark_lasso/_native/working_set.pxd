@@ -20,6 +20,7 @@ cdef class WorkingSet:
     cdef double* xty
     cdef double* weight
     cdef double* coef
+    cdef double* sign      # that an active-set method holds coef to
     cdef double* previous  # coef at the penalty before, for extrapolating along a path
     cdef double* gradient  # x_j'r
 

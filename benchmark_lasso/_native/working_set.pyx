@@ -26,6 +26,7 @@ cdef class WorkingSet:
         self.xty = design.space.doubles(p)
         self.weight = design.space.doubles(p)
         self.coef = design.space.doubles(p)
+        self.sign = design.space.doubles(p)
         self.previous = design.space.doubles(p)
         self.gradient = design.space.doubles(p)
         self.moved = design.space.ints(p)
@@ -47,7 +48,7 @@ cdef class WorkingSet:
         self.norm[slot] = self.design.norm[j]
         self.xty[slot] = self.design.xty[j]
         self.weight[slot] = self.screen.weights[j] if self.screen.weights else 1
-        self.coef[slot] = self.previous[slot] = 0
+        self.coef[slot] = self.sign[slot] = self.previous[slot] = 0
         self.gradient[slot] = gradient
 
     cdef int admit(self, double penalty, double level, int most) except -1 nogil:
@@ -124,6 +125,7 @@ cdef class WorkingSet:
             self.xty[size] = self.xty[slot]
             self.weight[size] = self.weight[slot]
             self.coef[size] = self.coef[slot]
+            self.sign[size] = self.sign[slot]
             self.previous[size] = self.previous[slot]
             self.gradient[size] = self.gradient[slot]
             size += 1
