@@ -1,0 +1,66 @@
+"""The base class of the plugins that enter the recovery track."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from benchmark_lasso.criteria.recovery import KNOWN_SIGMA, NoiseLevel
+from benchmark_lasso.plugin.solver import CriterionSolver
+from benchmark_lasso.recovery.tuning import estimate_noise
+from benchmark_lasso.theory.columns import Columns
+
+NOISE_CHOICES = ["estimated", KNOWN_SIGMA]
+
+_rehearsed: set[tuple[Any, ...]] = set()
+
+
+class RecoverySolver(CriterionSolver):
+    """A selection method. Write `select`; its tuning and its fit are timed together, once.
+
+    A method that needs the noise level declares the parameter `noise` and calls `sigma`.
+    """
+
+    criteria: tuple[str, ...] = ("recovery",)
+    sampling_strategy = "run_once"
+
+    noise_level: NoiseLevel | None
+
+    @abstractmethod
+    def select(self, X: Any, y: np.ndarray) -> Any:
+        """A fitted model with `coef_` and `intercept_`. The columns of X have equal norms."""
+
+    def sigma(self, X: Any, y: np.ndarray) -> float:
+        if self._knows_sigma() and self.noise_level is not None:
+            return self.noise_level.reveal_to(self)
+        return estimate_noise(X, y, self.fit_intercept)
+
+    def cannot_solve(self, **problem: Any) -> str | None:
+        if self._knows_sigma() and problem["noise_level"] is None:
+            return "the noise level of this dataset is not known"
+        return None
+
+    def set_objective(self, criterion: str = "recovery", **problem: Any) -> None:
+        super().set_objective(criterion, **problem)
+        kind = (type(self), str(self), sparse.issparse(self.X), self.fit_intercept)
+        if kind not in _rehearsed:  # so that no first-call cost is timed
+            toy = np.random.default_rng(0).standard_normal((20, 6))
+            self.X = sparse.csc_matrix(toy[:, 1:]) if sparse.issparse(self.X) else toy[:, 1:]
+            self.y = toy[:, 0] + 3 * toy[:, 1]
+            self.run(1)
+            self.X, self.y = problem["X"], problem["y"]
+            _rehearsed.add(kind)
+
+    def solve_recovery(self, _: Any) -> tuple[np.ndarray, float]:
+        X = self.dense_X() if self.dense_only else self.X
+        X, factors = Columns(X, self.fit_intercept).standardized()
+        model = self.select(X, self.y)
+        return model.coef_ * factors, model.intercept_
+
+    def _knows_sigma(self) -> bool:
+        # No class-level default: benchopt would let it win over the plugin's parameter.
+        noise = getattr(self, "noise", NOISE_CHOICES[0])
+        if noise not in NOISE_CHOICES:
+            raise ValueError(f"noise must be one of {NOISE_CHOICES}, not {noise!r}.")
+        return noise == KNOWN_SIGMA

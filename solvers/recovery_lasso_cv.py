@@ -1,0 +1,15 @@
+from typing import Any
+
+import numpy as np
+
+from benchmark_lasso.recovery.solver import RecoverySolver
+from benchmark_lasso.recovery.tuning import cross_validated_lasso
+
+
+class Solver(RecoverySolver):
+    """The lasso, tuned for prediction by cross-validation."""
+
+    name = "lasso-cv"
+
+    def select(self, X: Any, y: np.ndarray) -> Any:
+        return cross_validated_lasso(X, y, self.fit_intercept)
