@@ -95,7 +95,7 @@ def find_header(rows: Sequence[Sequence[str]], target: str | None) -> int | None
     counts = [count for count in filled if count >= 2]
     if not counts:
         return None
-    typical = np.quantile(counts, 0.5, weights=counts, method="inverted_cdf")
+    typical = int(np.quantile(counts, 0.5, weights=counts, method="inverted_cdf"))
     full = [index for index, count in enumerate(filled) if count >= max(2, typical / 2)]
     naming = []
     below_data = False
