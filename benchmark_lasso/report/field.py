@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from benchmark_lasso.report.names import problem_labels, slug
+from benchmark_lasso.report.names import natural_order, problem_labels, slug
 from benchmark_lasso.report.results import ATTEMPTED, Results
 
 
@@ -48,7 +48,8 @@ def fields(results: Results) -> Iterator[Field]:
         grid = status.pivot(index=["dataset", "objective"], columns="solver", values="status")
         tried = grid.isin(ATTEMPTED)
         grid = grid.loc[tried.any(axis=1), tried.any(axis=0)].fillna("not recorded")
-        problems = list(grid.index)
+        problems = sorted(grid.index, key=lambda problem: natural_order(" ".join(problem)))
+        grid = grid.loc[problems]
         points = points.assign(
             problem=grid.index.get_indexer(pd.MultiIndex.from_frame(points[grid.index.names])),
             entrant=grid.columns.get_indexer(points["solver"]),

@@ -89,6 +89,12 @@ def _shorten(names: set[str], keep_base: bool, always: Sequence[str] = ()) -> di
     return short
 
 
+def natural_order(text: str) -> list[str | float]:
+    """A sort key under which n_samples=50 comes before n_samples=100."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", text)
+    return [float(part) if i % 2 else part for i, part in enumerate(parts)]
+
+
 def slug(text: str) -> str:
     """A file name's worth of the text."""
     return re.sub(r"\W+", "-", text, flags=re.ASCII).strip("-")
