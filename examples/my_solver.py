@@ -1,5 +1,5 @@
 """A solver plugin to copy. Try it with `benchmark-lasso check-solver my_solver.py`."""
-# ruff: noqa: ANN
+# ruff: noqa: ANN001, ANN201
 
 import numpy as np
 from benchopt import BaseSolver

@@ -22,7 +22,8 @@ from benchmark_lasso.runs.worker import CallError, Worker, time_limit
 OPTIMAL = 1e-6
 # A call that left the first figure, and leaves the second when repeated, had a head start.
 FAR, NEAR = 1e-4, 1e-8
-DESIGN = dict(n_samples=40, n_features=60, design="autoregressive", rho=0.3, n_nonzero=4)
+# Tall, so that no criterion degenerates into fitting y exactly; correlated, so that they differ.
+DESIGN = dict(n_samples=50, n_features=40, design="autoregressive", rho=0.7, n_nonzero=8)
 DENSITIES = {"dense X": 1.0, "sparse X": 0.4}
 INTERCEPTS = {"": False, " with an intercept": True}
 

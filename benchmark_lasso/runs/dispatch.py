@@ -21,10 +21,11 @@ from benchmark_lasso.runs.curve import Task, time_curve
 from benchmark_lasso.runs.plugins import Source
 from benchmark_lasso.runs.status import Outcome, Status
 from benchmark_lasso.runs.suites import read_mapping
-from benchmark_lasso.runs.worker import Worker
+from benchmark_lasso.runs.worker import Worker, explain
 
 # Back end -> the module that it needs, and the extra that installs it.
 _EXTRAS = {"dask": ("distributed", "dask"), "submitit": ("submitit", "slurm")}
+_REMOTE_DASK = {"dask_address", "dask_scheduler_file", "dask_cluster"}
 
 
 class Workers(threading.local):
@@ -80,16 +81,13 @@ def dispatch(
 ) -> Iterator[tuple[str, Outcome, str]]:
     """Yield each task's key, outcome and log as it ends. `tasks` is read as they start."""
     config = dict(parallel_config or {"backend": "loky", "n_jobs": 1})
-    if config["backend"] != "submitit":
+    backend = config["backend"]
+    if backend != "submitit":
         config["batch_size"] = 1  # a curve is stored as soon as it ends
-    if config["backend"] == "dask" and not config.keys() & {
-        "dask_address",
-        "dask_scheduler_file",
-        "dask_cluster",
-    }:
+    if backend == "dask" and not config.keys() & _REMOTE_DASK:
         # Left alone, a local cluster serves its dashboard to the whole network.
         config = dict(dask_dashboard_address=None, dask_local_directory=str(scratch)) | config
-    leader = os.getpid() if config["backend"] == "loky" else None
+    leader = os.getpid() if backend == "loky" else None
     # benchopt sizes a SLURM job from `timeout`.
     jobs = (
         dict(key=key, task=task, leader=leader, timeout=task.setup_limit + task.timeout)
@@ -98,8 +96,16 @@ def dispatch(
     benchmark = SimpleNamespace(get_slurm_folder=lambda: scratch / "slurm")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r".*tasks .* (cancelled|not used)", UserWarning)
-        for key, outcome, log, _ in parallel_run(benchmark, _run_job, jobs, config):
-            yield key, outcome, log
+        try:
+            for key, outcome, log, _ in parallel_run(benchmark, _run_job, jobs, config):
+                yield key, outcome, log
+        except Exception as error:
+            if parallel_config is None:
+                raise
+            raise ChildProcessError(
+                f"The {backend} back end stopped: {explain(error.__cause__ or error)}\n"
+                "Check --parallel-config. Finished curves are kept: the same command resumes."
+            ) from error
 
 
 def _run_job(key: str, task: Task, leader: int | None, timeout: float) -> tuple[str, Outcome, str]:

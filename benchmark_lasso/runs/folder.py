@@ -5,6 +5,7 @@ import filecmp
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
@@ -35,7 +36,7 @@ class OutputFolder:
 
     def recall(self, key: str) -> Outcome | None:
         try:
-            stored = json.loads((self._curves / f"{key}.json").read_bytes())
+            stored = json.loads((self._curves / f"{key}.json").read_bytes(), object_hook=_shared)
         except (FileNotFoundError, ValueError):  # never run, or cut short by a power cut
             return None
         return Outcome(**stored | {"status": Status(stored["status"])})
@@ -110,6 +111,11 @@ def claim(path: Path) -> Iterator[OutputFolder]:
             shutil.rmtree(folder.scratch, ignore_errors=True)
     finally:
         os.close(lock)
+
+
+def _shared(record: dict[str, Any]) -> dict[str, Any]:
+    """Every point repeats the same long texts, which need only one copy in memory."""
+    return {key: sys.intern(v) if isinstance(v, str) else v for key, v in record.items()}
 
 
 def _plain(value: Any) -> Any:

@@ -13,7 +13,7 @@ import click
 import joblib
 from benchopt.benchmark import Benchmark, _list_parametrized_classes
 from benchopt.utils.dynamic_modules import FailedImport, _load_class_from_module, skip_import_ctx
-from benchopt.utils.parametrized_name_mixin import _check_patterns
+from benchopt.utils.parametrized_name_mixin import _check_patterns, is_matched
 
 from benchmark_lasso.runs.status import Status
 from benchmark_lasso.runs.worker import CallError, Worker, explain, time_limit
@@ -75,14 +75,20 @@ def find(kind: str, selector: Selector) -> list[Source]:
         if not file.is_file():
             raise ValueError(f"There is no {kind.lower()} file {file}")
         return [Source(kind, file.stem, file.resolve(), f"*{options}", shipped=False)]
-    try:
-        matches = _check_patterns(_shipped_stubs(kind), [selector], kind.lower(), class_only=True)
-    except click.BadParameter as error:
-        raise ValueError(error.message) from None
-    return [
-        Source(kind, stub.name, stub._module_filename, selector, shipped=True)
-        for stub in sorted(matches, key=lambda stub: stub.name)
-    ]
+    stubs, sources = _shipped_stubs(kind), []
+    parts = [selector] if isinstance(selector, str) else [dict([item]) for item in selector.items()]
+    for part in parts:
+        part = "*" if part == "all" else part
+        name = part if isinstance(part, str) else next(iter(part))
+        try:
+            matches = [stub for stub in stubs if is_matched(stub.name, [name])]
+        except re.error:  # benchopt reads a name as a regular expression
+            matches = []
+        if not matches:
+            choices = ", ".join(stub.name for stub in stubs)
+            raise ValueError(f"Unknown {kind.lower()} {name!r}. Choose from: {choices}.")
+        sources += [Source(kind, s.name, s._module_filename, part, shipped=True) for s in matches]
+    return sources
 
 
 @cache

@@ -1,0 +1,112 @@
+"""Solvers that misbehave cost only their own curves."""
+
+import pytest
+
+from benchmark_lasso.runs.curve import Task, time_curve
+from benchmark_lasso.runs.plugins import find, load
+from benchmark_lasso.runs.worker import Worker
+
+RESULT = "dict(beta=self.beta)"
+# A C call that keeps the GIL and ignores the alarm, as a stuck compiled loop does.
+STUCK = """
+import signal
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
+if n_iter > 2:
+    ctypes.PyDLL(None).sleep(1000)
+"""
+
+
+def test_each_fault_is_named_and_the_other_curves_are_whole(desk):
+    solvers = [
+        desk.solver("raises", "open(pathlib.Path(__file__).with_name('missing.txt'))"),
+        desk.solver("segfaults", "ctypes.string_at(0)"),
+        desk.solver("hangs", STUCK),
+        desk.solver("sleeps", "time.sleep(1000)"),
+        desk.solver("nan", edits=[(RESULT, "dict(beta=self.beta * np.nan)")]),
+        desk.solver("short", edits=[(RESULT, "dict(beta=self.beta[:3])")]),
+        desk.solver("lacks", edits=[("import numpy", "import no_such_library\nimport numpy")]),
+        desk.solver("sound"),
+    ]
+    suite = desk.suite(objective=["Sparse regression[criterion=lasso,reg=0.5]"])
+    before = set(desk.path.rglob("*"))
+    code, output = desk.run("--suite", suite, "--timeout", 2, *(f"--solver={s}" for s in solvers))
+
+    assert code == 1
+    status = desk.status().set_index("solver")
+    assert status.status.to_dict() == {
+        "fista[max_iter=10000]": "converged",
+        "raises": "failed",
+        "segfaults": "crashed",
+        "hangs": "timed out",
+        "sleeps": "timed out",
+        "nan": "failed",
+        "short": "failed",
+        "lacks": "not installed",
+        "sound": "converged",
+    }
+    assert "FileNotFoundError" in status.detail["raises"]
+    assert "'missing.txt'" in status.detail["raises"]
+    assert "Segmentation fault" in status.detail["segfaults"]
+    assert "NaN" in status.detail["nan"]
+    assert "shape" in status.detail["short"]
+    assert "no_such_library" in status.detail["lacks"]
+    for name, ending in status.status[status.status != "converged"].items():
+        assert f"{name}: {ending}" in output
+
+    curves = desk.results().groupby(["solver_name", "idx_rep"])
+    best = curves.objective_suboptimality.min()
+    assert list(best.index.levels[0]) == ["fista[max_iter=10000]", "hangs", "sound"]
+    assert (best.drop("hangs") < 1e-9).tolist() == [True] * 4
+    assert curves.stop_val.max()["hangs"].tolist() == [2, 2]  # all that came before the hang
+
+    stored = desk.metadata()
+    assert (stored["format_version"], stored["workers"]) == (1, 1)
+    assert "--solver segfaults.py" in stored["command"]
+    assert "segfaults" in (desk.out / "index.html").read_text()
+    assert str(desk.out / "index.html") in output
+    desk.assert_nothing_private()
+    assert all(path.is_relative_to(desk.out) for path in set(desk.path.rglob("*")) - before)
+    assert desk.processes() == []
+
+
+def test_a_broken_dataset_or_import_leaves_a_status_and_no_results(desk):
+    dataset = desk.write(
+        "broken.py",
+        """
+        from benchopt import BaseDataset
+        class Dataset(BaseDataset):
+            name = "broken"
+            def get_data(self):
+                raise OSError("the download failed")
+        """,
+    )
+    dies = desk.solver("dies", edits=[("import numpy", "ctypes.string_at(0)\nimport numpy")])
+    suite = desk.suite(dataset=[str(dataset), "bundled[design=diabetes]"], solver=[dies])
+    code, _ = desk.run("--suite", suite)
+
+    assert code == 1
+    status = desk.status()
+    assert status.status.tolist() == ["failed", "failed", "crashed", "crashed"]
+    assert "the download failed" in status.detail[0]
+    assert "on import" in status.detail[2]
+    assert not (desk.out / "results.parquet").exists()
+
+
+@pytest.mark.parametrize("hook", ["set_objective", "warm_up"])
+def test_set_up_has_its_own_limit(desk, hook):
+    slow = f"""
+        plain = Solver.{hook}
+        Solver.{hook} = lambda self, **problem: (time.sleep(1.5), plain(self, **problem))
+    """.replace("    ", "")
+    last = "if there is one\n"
+    selectors = {
+        "Dataset": "bundled[design=diabetes]",
+        "Objective": "*[criterion=lasso,reg=0.9]",
+        "Solver": desk.solver("compiles", edits=[(last, last + slow)]),
+    }
+    with Worker() as worker:
+        plugins = [load(*find(*selector), worker)[0] for selector in selectors.items()]
+        patient, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=1, setup_limit=60), worker)
+        hasty, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=60, setup_limit=0.1), worker)
+    assert patient.status == "converged"
+    assert (hasty.status, hasty.points, hasty.hung_in_setup) == ("timed out", [], True)
