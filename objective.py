@@ -55,6 +55,7 @@ class Objective(benchopt_hooks.FingerprintedObjective):
         pin_threads()
         self.data_hash = data_hash(X, y, truth)
         self.judge = judge_class(X, y, float(self.reg), bool(self.fit_intercept), truth)
+        self.judge.seed = self.repetition_seed()
         self.provenance = provenance(self.data_hash, X.shape)
 
     def get_objective(self) -> dict[str, Any]:

@@ -22,10 +22,6 @@ class Solver(CriterionSolver):
     def dense_only(self) -> bool:  # type: ignore[override]
         return self.method in DIRECT
 
-    def get_next(self, tol: float) -> float:
-        # A direct method ignores the tolerance, so asking it again and again shows nothing.
-        return 0.0 if self.method in DIRECT else tol / 10**0.5
-
     def solve_ridge(self, tol: float) -> Any:
         data = Centred(self.dense_X() if self.dense_only else self.X, self.y, self.fit_intercept)
         options = {"alpha": self.lmbd, "solver": self.method, "tol": tol, "max_iter": 100_000}

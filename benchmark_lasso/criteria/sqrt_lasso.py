@@ -32,12 +32,17 @@ class SqrtLasso(CertifiedCriterion):
             return Certificate(optimum, optimum)
         if self.reg >= 1:
             return Certificate(self.unit, self.unit)
-        return narrowest(self._prove(*pair) for pair in self._pairs(*oracle.sqrt_lasso(self.lmbd)))
+        return narrowest(self._prove(*pair) for pair in self._pairs(oracle))
 
-    def _pairs(
-        self, coef: np.ndarray, direction: np.ndarray
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _pairs(self, oracle: Oracle) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        coef, direction = oracle.sqrt_lasso(self.lmbd)
         yield coef, self.design.centre(direction)
+        yield from self._sharpened(coef)
+        if np.linalg.norm(self.design.residual(coef)) < 1e-4 * self.unit:
+            # An interpolating solution is the end of the lasso path, so it lies on the last piece.
+            yield from self._sharpened(oracle.lasso(np.array([1e-8 * self.design.lambda_max]))[0])
+
+    def _sharpened(self, coef: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         if not fits_in_memory(self.design.n_samples, np.count_nonzero(coef)):
             return
         face = face_of(self.design, coef)

@@ -25,6 +25,9 @@ class FingerprintedObjective(BaseObjective):
 
     data_hash: str | None = None
 
+    def repetition_seed(self) -> int:
+        return 0 if self._run_context is None else self.get_seed(use_repetition=True)
+
     def _get_state(self) -> dict[str, Any]:
         return {"data": self.data_hash, "code": code_hash(), "threads": thread_count()}
 

@@ -5,6 +5,9 @@ from sklearn.datasets import load_diabetes
 
 from benchmark_lasso.baselines.oracle import IndependentOracle
 
+# References ask for more accuracy than float64 may give. The certificate is what is tested.
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
 SINGLE = ["lasso", "dantzig", "sqrt_lasso", "constrained_lasso", "ridge"]
 
 

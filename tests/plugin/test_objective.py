@@ -117,7 +117,7 @@ def test_the_reference_is_solved_once_and_survives_a_wrong_native_solver(workspa
 
     def wrong(oracle, lmbds):
         calls.append(lmbds)
-        return np.eye(50)[:1]
+        return np.eye(1, oracle.data[0].shape[1])
 
     monkeypatch.setattr(reference.NativeOracle, "lasso", wrong)
     results = workspace.run("lars", "omp", reg=0.123, repetitions=2)
@@ -132,3 +132,8 @@ def test_resampled_data_is_fresh_for_each_repetition_and_shared_by_solvers(works
     assert list(results.groupby("idx_rep").objective_provenance.nunique()) == [1, 1]
     assert results.objective_provenance.nunique() == 2
     assert results.groupby(["solver_name", "idx_rep"]).objective_suboptimality.min().max() < 1e-9
+
+
+def test_held_out_rows_are_fresh_for_each_repetition(workspace):
+    results = workspace.run("lasso-cv", criterion="recovery", repetitions=2)
+    assert results.objective_held_out_error.nunique() == 2
