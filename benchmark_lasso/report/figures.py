@@ -118,8 +118,11 @@ def _growth(board: RecoveryBoard, styles: Styles) -> Figure:
         for solver, curve in board.growth[titles[index]].groupby("solver"):
             errors = abs(curve[["low", "high"]].to_numpy().T - curve["probability"].to_numpy())
             look = _look(styles[solver])
-            axes.errorbar(curve["n"], curve["probability"], errors, elinewidth=0.5, **look)
-        axes.set_ylim(-0.03, 1.03)
+            axes.errorbar(curve["x"], curve["probability"], errors, elinewidth=0.5, **look)
+        sizes = board.growth[titles[index]]["n"].unique()
+        axes.set(xscale="log", ylim=(-0.03, 1.03))
+        axes.set_xticks(sizes, [f"{n:.0f}" for n in sizes])
+        axes.minorticks_off()
     return figure
 
 
@@ -133,9 +136,9 @@ def _grid(
     shown = np.linspace(0, len(titles) - 1, min(len(titles), MAX_PANELS)).round().astype(int)
     columns = min(len(shown), _COLUMNS)
     rows = math.ceil(len(shown) / columns)
-    width = 7.2 if columns > 1 else 5.0
+    width = 7.2 if columns > 1 else 5.6
     longest = max(map(len, solvers))
-    legend_columns = max(1, min(len(solvers), int(width / (0.55 + 0.065 * longest))))
+    legend_columns = max(1, min(len(solvers), int(width / (0.55 + 0.06 * longest))))
     legend_height = 0.1 + 0.17 * math.ceil(len(solvers) / legend_columns)
     row_height = 2.3 if columns > 1 else 3.4
     height = rows * row_height + legend_height

@@ -12,7 +12,7 @@ from benchmark_lasso.report.rules import HEADLINE
 from benchmark_lasso.report.speed import Race, SpeedBoard
 
 FOOTNOTES = {
-    "†": "includes a charge for each problem where the accuracy was not reached",
+    "†": "not reached on some problems, and charged for those that a rival solved",
     "*": "did not run on every problem: ranked and compared on the problems shared",
 }
 

@@ -116,8 +116,9 @@ def _recovery_data(board: RecoveryBoard) -> dict[str, Any]:
     growth = [
         {
             "label": family,
+            "sizes": curves["n"].unique().tolist(),
             "curves": [
-                [solver, *(_numbers(curve[c]) for c in ("n", "probability", "low", "high"))]
+                [solver, *(_numbers(curve[c]) for c in ("x", "probability", "low", "high"))]
                 for solver, curve in curves.groupby("solver")
             ],
         }

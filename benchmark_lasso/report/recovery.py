@@ -136,10 +136,17 @@ def _growth(field: Field, cells: pd.DataFrame) -> dict[str, pd.DataFrame]:
         }
     )
     return {
-        str(family): curve.drop(columns="family").sort_values("n")
+        str(family): _dodged(curve.drop(columns="family").sort_values("n"))
         for family, curve in curves.groupby("family")
         if curve["n"].nunique() > 1
     }
+
+
+def _dodged(curves: pd.DataFrame) -> pd.DataFrame:
+    """Add ``x``: n, nudged on a log axis so that the methods' bars do not hide each other."""
+    place = curves["solver"].rank(method="dense")
+    step = np.diff(np.log(curves["n"].unique().astype(float))).min() / max(4 * place.max(), 30)
+    return curves.assign(x=curves["n"] * np.exp(step * (place - (place.max() + 1) / 2)))
 
 
 def _verdict(table: pd.DataFrame) -> str:

@@ -68,14 +68,23 @@ function draw(node, traces, x, y, shapes = []) {
     fixedrange: matchMedia("(pointer: coarse)").matches,
     ...rest,
   });
+  // The legend gets room of its own, however many lines it wraps to.
+  const entries = traces.filter((t) => t.showlegend !== false).map((t) => 55 + 5.5 * t.name.length);
+  const perLine = Math.max(1, Math.floor((node.clientWidth - 60) / Math.max(1, ...entries)));
+  const height = 400 + 19 * Math.ceil(entries.length / perLine);
+  node.style.height = `${height}px`;
   const layout = {
+    height,
     xaxis: axis(x),
     yaxis: axis(y),
     shapes,
     margin: { l: 50, r: 10, t: 24, b: 40 },
     font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#3a4554" },
     showlegend: true,
-    legend: { orientation: "h", y: -0.17, yanchor: "top", tracegroupgap: 0, font: { size: 11 } },
+    legend: {
+      orientation: "h", y: -0.17, yanchor: "top", tracegroupgap: 0, maxheight: height,
+      font: { size: 11 },
+    },
     hovermode: "closest",
     hoverlabel: { namelength: -1 },
   };
@@ -236,17 +245,17 @@ function showRecovery(board, index) {
 
   if (!board.growth.length) return;
   fillSelect(find(".family", root), labels(board.growth), (chosen) => {
-    const { curves } = board.growth[chosen];
+    const { curves, sizes } = board.growth[chosen];
     const traces = curves.map(([name, x, y, low, high]) => {
       const array = high.map((value, i) => value - y[i]);
       const arrayminus = low.map((value, i) => y[i] - value);
-      return trace(name, { x, y, error_y: bars(name, { array, arrayminus }) });
+      const error_y = bars(name, { array, arrayminus, width: 0 });
+      return trace(name, { x, y, error_y, hovertemplate: "%{y:.0%}" });
     });
-    const tickvals = [...new Set(curves.flatMap((curve) => curve[1]))];
     draw(
       find(".growth", root),
       traces,
-      { title: "samples (n)", type: "log", tickvals },
+      { title: "samples (n)", type: "log", tickvals: sizes },
       { title: "exact sign recovery", range: [-0.03, 1.03], tickformat: ".0%" },
     );
   });
