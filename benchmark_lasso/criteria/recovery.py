@@ -35,9 +35,6 @@ class NoiseLevel:
 class Recovery(Criterion):
     """Scores against the truth or, without one, on rows that no solver sees. `reg` is unused."""
 
-    # Draws the held-out rows, on their first use.
-    seed = 0
-
     def skip_reason(self) -> str | None:
         return f"tuning needs at least {MIN_SAMPLES} rows" if len(self.y) < MIN_SAMPLES else None
 

@@ -9,7 +9,7 @@ from sklearn.utils._param_validation import Interval
 
 from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.recovery.refit import refit
-from benchmark_lasso.recovery.tuning import TOLERANCE, alpha_grid, best_candidate
+from benchmark_lasso.recovery.tuning import TOLERANCE, best_candidate, cross_validated_lasso, folds
 from benchmark_lasso.solve.lasso import lasso_path
 from benchmark_lasso.theory.columns import Columns
 
@@ -22,7 +22,8 @@ class RelaxedLasso(LinearRegressor):
     Parameters
     ----------
     alpha : float or None
-        The selecting penalty, as in `Lasso`. None chooses it by cross-validation.
+        The selecting penalty, as in `Lasso`. None chooses it by cross-validation, no lower than
+        the lasso's own choice.
     phi : float in [0, 1] or None
         1 is the lasso and 0 is least squares on its support. None chooses it by cross-validation.
     fit_intercept : bool
@@ -58,17 +59,26 @@ class RelaxedLasso(LinearRegressor):
         self._validate_params()
         X, y = self._validate(X, y)
         y = y.astype(np.float64)
-        given = self.alpha is not None
-        alphas = np.array([self.alpha], float) if given else alpha_grid(X, y, self.fit_intercept)
-        phis = np.array(PHI_GRID if self.phi is None else [self.phi], float)
-        best = 0
-        if len(alphas) * len(phis) > 1:
-            best = best_candidate(X, y, lambda X, y: self._path(X, y, alphas, phis), self.cv)
-        alpha, phi = alphas[[best // len(phis)]], phis[[best % len(phis)]]
-        coefs, intercepts = self._path(X, y, alpha, phi)
-        self.alpha_, self.phi_ = float(alpha[0]), float(phi[0])
+        alpha, phi = self.alpha, self.phi
+        if alpha is None or phi is None:
+            alpha, phi = self._tune(X, y)
+        coefs, intercepts = self._path(X, y, np.array([alpha]), np.array([phi]))
+        self.alpha_, self.phi_ = float(alpha), float(phi)
         self.coef_, self.intercept_ = coefs.toarray()[0], float(intercepts[0])
         return self
+
+    def _tune(self, X: Any, y: np.ndarray) -> tuple[float, float]:
+        cv = list(folds(self.cv).split(X, y))  # read twice
+        if self.alpha is None:
+            # Below the lasso's best penalty a model is both larger and less shrunk than one that
+            # already overfits, and such models are the dearest to refit.
+            lasso = cross_validated_lasso(X, y, self.fit_intercept, cv)
+            alphas = lasso.alphas_[lasso.alphas_ >= lasso.alpha_]
+        else:
+            alphas = np.array([self.alpha])
+        phis = np.array(PHI_GRID if self.phi is None else [self.phi])
+        best = best_candidate(X, y, lambda X, y: self._path(X, y, alphas, phis), cv)
+        return alphas[best // len(phis)], phis[best % len(phis)]
 
     def _path(
         self, X: Any, y: np.ndarray, alphas: np.ndarray, phis: np.ndarray

@@ -81,7 +81,7 @@ def test_methods_ignore_the_truth_and_all_units(folder, problem, fit_intercept):
     posed = [
         (X, y, dict(coef=np.ones(80), sigma=0.5)),
         (sparse.csc_array(X * units), 1e-9 * y, dict(coef=np.zeros(80), sigma=0.5e-9)),
-        (X, y, dict(coef=np.zeros(80), sigma=2.0)),
+        (X, y, dict(coef=np.zeros(80), sigma=50.0)),
     ]
     plain, rescaled, misled = (pose(folder, *data, fit_intercept=fit_intercept) for data in posed)
     for solver in methods(folder):
