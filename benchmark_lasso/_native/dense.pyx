@@ -6,7 +6,7 @@ from scipy.linalg.cython_blas cimport dgemm, dsyrk
 
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport (
-    column_axpy, column_copy, column_dot, entry, quad, quad_axpy, quad_dots, quad_dots2,
+    column_copy, entry, narrow_column, narrow_copy, quad, quad_axpy, quad_dots, quad_dots2,
     quad_moments, quad_row_moments,
 )
 
@@ -15,7 +15,7 @@ cdef enum:
     GRAM_COLUMNS = 48    # and a panel of new columns in the second
     BLAS_COLUMNS = 96    # from here on, BLAS repays packing the old columns
     POLL_ENTRIES = 1 << 24
-    SMALL_CACHE_BYTES = 1 << 25
+    SMALL_CACHE_BYTES = 3 << 23
 
 
 cdef class ColumnMajor(Design):
@@ -34,6 +34,7 @@ cdef class ColumnMajor(Design):
         self.itemsize = self.view.itemsize
         self.single = self.itemsize == 4
         self.prepare(self.view.shape[0], self.view.shape[1], y, sample_weight, centred)
+        self.bytes = self.n * self.p * self.itemsize
         self.pass_cost = self.p * (3 + self.n * self.itemsize * 0.025)
         with nogil:
             self.arrange()
@@ -120,11 +121,9 @@ cdef class ColumnMajor(Design):
             quad_axpy(&q, self.single, self.n, NULL, a, v)
         return 0
 
-    cdef double dot(self, int j, const double* v, double drift) noexcept nogil:
-        return column_dot(self.column(j), self.single, self.mean[j], self.scale, self.n, v)
-
-    cdef void axpy(self, int j, double a, double* v, double* drift) noexcept nogil:
-        column_axpy(self.column(j), self.single, self.mean[j], self.scale, self.n, a, v)
+    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
+        narrow_copy(self.column(j), self.single, self.mean[j], self.scale, 1 / self.norm[j], self.n,
+                    out.values)
 
     cdef int pack(self, const int* columns, int count, Py_ssize_t row, int rows,
                   const double* factor) except -1 nogil:
@@ -195,9 +194,6 @@ cdef class ColumnMajor(Design):
     cdef double read_cost(self, const int* columns, int count) noexcept nogil:
         return 1.3 * count * self.pass_cost / self.p
 
-    cdef double sweep_cost(self, const int* columns, int count) noexcept nogil:
-        return count * (30 + 0.3 * self.n)
-
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
         return count * (2 + 0.06 * self.n)
 
@@ -215,7 +211,7 @@ cdef class RowMajor(ColumnMajor):
         self.stride = self.view.strides[0]
         self.copies = <char**> self.space.zeroed(self.p * sizeof(char*))
         self.copied = self.space.ints(self.p)
-        self.capacity = min(<Py_ssize_t> self.p, max(small, self.p // 8))
+        self.capacity = min(<Py_ssize_t> self.p, max(small, self.p // 10))
         return 0
 
     cdef const char* column(self, int j) noexcept nogil:
@@ -228,10 +224,10 @@ cdef class RowMajor(ColumnMajor):
                 return False
         return True
 
-    cdef int hold(self, const int* columns, int count, bint at_any_cost) except -1 nogil:
+    cdef int hold(self, const int* columns, int count) except -1 nogil:
         cdef int c, first, missing = 0
         cdef Py_ssize_t size = self.n * self.itemsize
-        if count > self.capacity and not at_any_cost:
+        if count > self.capacity:
             return False
         for c in range(count):
             missing += self.copies[columns[c]] == NULL
@@ -239,9 +235,6 @@ cdef class RowMajor(ColumnMajor):
             for c in range(self.n_copied):
                 self.copies[self.copied[c]] = NULL
             self.n_copied = 0
-        if count > self.capacity:
-            self.space.release(self.cache)
-            self.cache, self.capacity = NULL, min(self.p, count + count // 2)
         if self.cache == NULL:
             self.cache = <char*> self.space.take(self.capacity * size)
         first = self.n_copied
@@ -269,6 +262,16 @@ cdef class RowMajor(ColumnMajor):
                     for i in range(row, min(row + 32, n)):
                         (<double*> copy)[i] = (<const double*> (source + i * stride))[0]
         return 0
+
+    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
+        cdef Py_ssize_t i
+        if self.copies[j]:
+            ColumnMajor.sketch(self, j, out)
+            return
+        for i in range(self.n):
+            self.scratch[i] = entry(self.data + i * self.stride, j, self.single)
+        narrow_copy(self.scratch, False, self.mean[j], self.scale, 1 / self.norm[j], self.n,
+                    out.values)
 
     cdef void load_rows(self, quad* q, Py_ssize_t first, const double* v,
                         double* values) noexcept nogil:

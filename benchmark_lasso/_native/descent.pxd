@@ -1,22 +1,38 @@
 cimport cython
 
+from benchmark_lasso._native.sketch cimport Sketch
+from benchmark_lasso._native.vector cimport narrow_column, narrow_vector
 from benchmark_lasso._native.working_set cimport WorkingSet
 
-ctypedef struct Direction:
-    double* coef      # a change of the coefficients, by slot
-    double* residual  # the change of the residual that goes with it
+# One member, as if its column had unit norm.
+ctypedef struct Coordinate:
+    narrow_column* column  # NULL if the sketch has no copy
+    int index
+    double coef
+    double gradient   # where the run began
+    double level      # its penalty
+    double relative   # turns a violation into a share of the penalty
+    double latest     # the last sweep's step
+    double earlier    # the whole step before
 
 
 @cython.final
 cdef class Descent:
     cdef WorkingSet members
-    cdef Direction latest, earlier
-    cdef int* visited
+    cdef Sketch sketch
+    cdef Coordinate* coordinates
+    cdef Coordinate** visited
+    cdef int capacity
+    cdef double unit  # of the vectors below, which keeps them in the range of float32
+    cdef narrow_vector fitted, latest, earlier  # X times: all steps so far; those two steps
     cdef double pace  # sweeps per digit of accuracy, as last seen
     cdef readonly long sweeps
 
     cdef double expected_cost(self, double violation, double accuracy) noexcept nogil
-    cdef int run(self, double penalty, double accuracy, double budget) except -1 nogil
-    cdef double sweep(self, double penalty, int count, bint backwards) noexcept nogil
-    cdef void accelerate(self, double penalty, int count) noexcept nogil
-    cdef void confine_to_support(self, Direction direction, int count) noexcept nogil
+    cdef int run(self, double penalty, double accuracy, double budget,
+                 double extrapolation) except -1 nogil
+    cdef int begin(self, double penalty, double extrapolation) except -1 nogil
+    cdef narrow_column* column(self, Coordinate* c) noexcept nogil
+    cdef void move(self, Coordinate* c, double amount, narrow_vector* v) noexcept nogil
+    cdef double sweep(self, int count, bint backwards) noexcept nogil
+    cdef void accelerate(self, int count) noexcept nogil

@@ -1,3 +1,4 @@
+from benchmark_lasso._native.vector cimport narrow_column
 from benchmark_lasso._native.workspace cimport Workspace
 
 
@@ -5,6 +6,7 @@ cdef class Design:
     cdef Workspace space
     cdef readonly Py_ssize_t n
     cdef readonly int p
+    cdef Py_ssize_t bytes
     cdef readonly bint centred
     cdef const double* weight  # one per row, or NULL
     cdef double* scale         # their square roots, or NULL
@@ -36,10 +38,8 @@ cdef class Design:
                         double* v) except -1 nogil
     cdef int gram(self, const int* columns, int start, int stop, double* out,
                   Py_ssize_t ld) except -1 nogil
-    cdef int hold(self, const int* columns, int count, bint at_any_cost) except -1 nogil
-    cdef double dot(self, int j, const double* v, double drift) noexcept nogil
-    cdef void axpy(self, int j, double a, double* v, double* drift) noexcept nogil
-    cdef void settle(self, double* v, double drift) noexcept nogil
+    cdef int hold(self, const int* columns, int count) except -1 nogil
+    cdef Py_ssize_t sketch_size(self, int j) noexcept nogil
+    cdef void sketch(self, int j, narrow_column* out) noexcept nogil
     cdef double read_cost(self, const int* columns, int count) noexcept nogil
-    cdef double sweep_cost(self, const int* columns, int count) noexcept nogil
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil

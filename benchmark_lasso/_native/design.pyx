@@ -3,7 +3,7 @@
 from libc.math cimport sqrt
 from libc.string cimport memcpy, memset
 
-from benchmark_lasso._native.vector cimport dot
+from benchmark_lasso._native.vector cimport dot, narrow_column
 from benchmark_lasso._native.workspace cimport Workspace
 
 
@@ -105,27 +105,19 @@ cdef class Design:
         Entries with j < i < stop may be overwritten.
         """
 
-    cdef int hold(self, const int* columns, int count, bint at_any_cost) except -1 nogil:
-        """Announce the columns in use. Returns whether `dot` and `axpy` now work on them."""
+    cdef int hold(self, const int* columns, int count) except -1 nogil:
+        """Announce the columns in use. Returns whether they can be read one by one at speed."""
         return True
 
-    # Centring would make a sparse update touch every row. So `axpy` may leave v off by a
-    # multiple of S 1, which it adds to `drift`; `dot` allows for it and `settle` removes it.
+    cdef Py_ssize_t sketch_size(self, int j) noexcept nogil:
+        """How many entries `sketch` writes. n means a dense column."""
+        return self.n
 
-    cdef double dot(self, int j, const double* v, double drift) noexcept nogil:
-        pass
-
-    cdef void axpy(self, int j, double a, double* v, double* drift) noexcept nogil:
-        pass
-
-    cdef void settle(self, double* v, double drift) noexcept nogil:
-        pass
+    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
+        """Write column j, over its norm, in float32."""
 
     cdef double read_cost(self, const int* columns, int count) noexcept nogil:
         """Of `correlate` on columns that are not held."""
-
-    cdef double sweep_cost(self, const int* columns, int count) noexcept nogil:
-        """Of one `dot` and one `axpy` for each column."""
 
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
         """Of the products of these columns with one more."""

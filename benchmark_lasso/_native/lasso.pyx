@@ -1,7 +1,7 @@
 """The lasso's outer loop: solve on a working set, certify, let the worst violators in, repeat."""
 
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY, copysign, sqrt
 from libc.string cimport memcpy
 
 from benchmark_lasso._native.active_set cimport ActiveSet
@@ -17,7 +17,7 @@ import os
 cdef double T[16]
 def tune(int i, double v):
     T[i] = v
-for _i, _v in enumerate([1.0, 1.0, 0.9, 0.1, 0.3, 1.0, 0.3, 2.0, 0.02]):
+for _i, _v in enumerate([1.0, 1.0, 0.9, 0.1, 0.3, 1.0, 0.3, 2.0, 0.02, 4, 0, 0, 0.4]):
     T[_i] = _v
 
 
@@ -33,7 +33,7 @@ cdef class LassoSolver:
     cdef bint has_residual  # and it is up to date
     cdef int max_rounds
     cdef int ahead          # penalties still to come, this one included
-    cdef double objective, last_penalty, penalty_before
+    cdef double objective, last_penalty, penalty_before, extrapolation
     cdef readonly int rounds
 
     def __cinit__(self, Design design, weights, bint positive, int max_rounds):
@@ -41,7 +41,8 @@ cdef class LassoSolver:
         self.members = WorkingSet(design, weights, positive)
         self.exact = ActiveSet(self.members)
         self.descent = Descent(self.members)
-        self.members.batch = 4 + <int> (T[0] * sqrt(design.p))
+        self.members.batch = <int> max(T[9] + T[0] * sqrt(design.p), min(T[10] * design.p, T[11] * design.n))
+        self.members.screen.share = T[12]
         self.members.growth, self.members.spare = T[1], T[6]
 
     def start_from(self, const double[::1] coef):
@@ -51,13 +52,9 @@ cdef class LassoSolver:
             if pull(coef[j], self.members.positive) > 0 and self.members.screen.is_open(j):
                 self.members.add(j, 0)
                 self.members.coef[self.members.size - 1] = coef[j]
-        self.design.hold(self.members.column, self.members.size, False)
-        self.members.update_residual()
-        self.has_residual = True
-        if self.residual_norm() < self.design.target_norm:
-            self.design.correlate(self.members.column, self.members.size, self.members.residual,
-                                  self.members.gradient)
-        else:  # worse than starting from zero
+        self.design.hold(self.members.column, self.members.size)
+        self.measure()
+        if not self.residual_norm() < self.design.target_norm:  # worse than starting from zero
             for j in range(self.members.size):
                 self.members.coef[j], self.members.keep[j] = 0, False
             self.members.retain()
@@ -92,12 +89,13 @@ cdef class LassoSolver:
         cdef Certificate certificate
         cdef double gap = 1, accuracy = T[4] * tol
         cdef int violated, added, attempt, futile = 0
-        cdef bint final
-        self.extrapolate(penalty)
+        cdef bint reached = False
+        self.note_last_step(penalty)
         if self.members.admit_all_if_cheaper(self.ahead + 1):
             self.descent.pace = INFINITY
         if self.members.size:
-            self.improve(penalty, accuracy, 0)
+            reached = self.improve(penalty, accuracy, 0)
+        self.extrapolation = 0
         for attempt in range(self.max_rounds + 1):
             certificate = certify_members(self.exact, self.used_exact, penalty,
                                           self.residual_norm(), tol)
@@ -112,13 +110,14 @@ cdef class LassoSolver:
                 if attempt < 50:  # after that the set only grows, which rules out cycling
                     self.exact.prune(penalty)
                 added = self.members.admit(penalty, T[2] * penalty, <int> (T[7] * violated) + 4)
-                self.improve(penalty, accuracy, T[3] if added < violated else T[8])
+                reached = self.improve(penalty, accuracy, T[3] if added < violated else T[8])
             else:
                 futile += self.used_exact or accuracy < 1e-17
                 if futile > 2:
                     break
-                accuracy *= min(0.5, max(0.5 * tol / gap, 1e-4))
-                self.improve(penalty, accuracy, 0)
+                if reached:
+                    accuracy *= min(0.5, max(0.5 * tol / gap, 1e-4))
+                reached = self.improve(penalty, accuracy, 0)
         if upcoming < penalty:
             self.exact.prune(penalty)
             self.members.admit(penalty, 2 * upcoming - penalty, self.design.p)
@@ -150,36 +149,37 @@ cdef class LassoSolver:
             return self.members.screen.search_target(interest, margin)
         return self.members.screen.search(self.members.residual, penalty, margin, interest)
 
-    cdef void extrapolate(self, double penalty) noexcept nogil:
-        """Between knots the path is linear, so continue it. The exact solver does so itself."""
+    cdef void note_last_step(self, double penalty) noexcept nogil:
+        """Leave in `trend` the change of each coefficient since the penalty before."""
         cdef double ratio = (penalty - self.last_penalty) / (self.last_penalty - self.penalty_before)
-        cdef bint useful = not self.used_exact and self.penalty_before > 0 and 0 < ratio < 2
-        cdef double now, guess
         cdef int slot
-        for slot in range(self.members.size):
-            now = self.members.coef[slot]
-            if useful:
-                guess = now + ratio * (now - self.members.previous[slot])
-                self.members.coef[slot] = guess if guess * now > 0 else 0
-            self.members.previous[slot] = now
-        self.has_residual &= not useful
+        self.extrapolation = ratio if self.penalty_before > 0 and 0 < ratio < 2 else 0
         self.penalty_before, self.last_penalty = self.last_penalty, penalty
+        for slot in range(self.members.size):
+            self.members.trend[slot] = self.members.coef[slot] - self.members.previous[slot]
+            self.members.previous[slot] = self.members.coef[slot]
 
     cdef int improve(self, double penalty, double accuracy, double slack) except -1 nogil:
         """Solve on the working set, by whichever method is forecast to cost less.
 
         Descent may stop at `slack` times the present violation: more columns are yet to come.
+        Returns whether it went all the way to `accuracy`.
         """
         cdef int slot, entering = 0, support = 0, size = self.members.size
-        cdef double level, excess, violation = 0, price = INFINITY, rough
-        cdef bint held = self.design.hold(self.members.column, size, size > GRAM_LIMIT)
+        cdef double level, excess, coef, violation = 0, price = INFINITY, rough
+        cdef double extrapolation = self.extrapolation
+        self.extrapolation = 0
         for slot in range(size):
-            level = penalty * self.members.weight[slot]
-            excess = pull(self.members.gradient[slot], self.members.positive) - level
+            level, coef = penalty * self.members.weight[slot], self.members.coef[slot]
+            if coef:
+                excess = abs(self.members.gradient[slot] - copysign(level, coef))
+            else:
+                excess = pull(self.members.gradient[slot], self.members.positive) - level
+            level = level or self.members.norm[slot] * self.design.target_norm
             if excess > violation * level:
-                violation = min(excess / level, 1e3)
-            support += self.members.coef[slot] != 0
-            entering += self.members.coef[slot] == 0 and excess > 0
+                violation = excess / level
+            support += coef != 0
+            entering += coef == 0 and excess > 0
         if size <= GRAM_LIMIT:
             price = self.exact.setup_cost()
             if not self.used_exact and self.ahead > 1:  # later penalties share the set-up
@@ -188,14 +188,19 @@ cdef class LassoSolver:
             support = min(support + entering // 4, self.design.n)
             price += (3 + entering) * self.exact.pivot_cost(support)
             price *= T[5]
-        rough = max(accuracy, slack * violation, 1e-17)
-        if held and (price == INFINITY or self.descent.expected_cost(violation, rough) < price):
-            self.need_residual()
-            self.used_exact = False
-            if self.descent.run(penalty, rough, price) or price == INFINITY:
-                self.members.update_residual()
-                return self.design.correlate(self.members.column, size, self.members.residual,
-                                             self.members.gradient)
+        rough = max(accuracy, max(slack, 1e-5) * violation, 1e-16)
+        self.has_residual = False
+        if price == INFINITY or (self.descent.expected_cost(violation, rough) < price
+                                 and self.design.hold(self.members.column, size)):
+            if self.descent.run(penalty, rough, price, extrapolation) or price == INFINITY:
+                self.used_exact = False
+                self.measure()
+                return rough <= accuracy or rough <= 1e-16
         self.exact.solve(penalty, accuracy)
-        self.used_exact, self.has_residual = True, False
-        return 0
+        self.used_exact = True
+        return True
+
+    cdef int measure(self) except -1 nogil:
+        self.need_residual()
+        return self.design.correlate(self.members.column, self.members.size, self.members.residual,
+                                     self.members.gradient)

@@ -17,7 +17,7 @@ c_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno', '-W
 
 foreach name : [
   'active_set', 'certificate', 'cholesky', 'dantzig', 'dense', 'descent', 'design', 'homotopy',
-  'lasso', 'neighborhood', 'screen', 'simplex', 'sparse', 'working_set', 'workspace',
+  'lasso', 'neighborhood', 'screen', 'simplex', 'sketch', 'sparse', 'working_set', 'workspace',
 ]
   py.extension_module(
     name,

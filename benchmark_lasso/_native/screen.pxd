@@ -11,6 +11,7 @@ cdef class Screen:
     cdef Design design
     cdef const double* weights  # one per column, or NULL for ones
     cdef int n_open
+    cdef double share
     cdef float* shortness  # largest norm / norm
     cdef float* bar        # weight * shortness; NaN for a closed column
 
@@ -18,7 +19,8 @@ cdef class Screen:
     cdef double* reference[REFERENCES]
     cdef float* cosines[REFERENCES]
     cdef double overlap[REFERENCES][REFERENCES]
-    cdef double* remainder
+    cdef double alignment[REFERENCES]  # of the vector last projected
+    cdef double shrink[REFERENCES]     # 1 / the norm of each reference
 
     # The columns that the last search computed, and their products with its vector.
     cdef int n_found
@@ -33,7 +35,8 @@ cdef class Screen:
     cdef int search(self, const double* v, double level, double margin,
                     double interest) except -1 nogil
     cdef int remember(self, const double* v, double length, const double* products) except -1 nogil
-    cdef double project(self, const double* v, double length, float* mix) noexcept nogil
+    cdef void align(self, const double* v, double length) noexcept nogil
+    cdef double project(self, float* mix) noexcept nogil
     cdef void list_reachable(self, const float** cosines, const float* mix, int terms,
                              double radius, double level) noexcept nogil
     cdef void list_exact(self, int slot, const double* products, double length, double level,

@@ -9,17 +9,17 @@ cimport cython
 from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY, NAN, sqrt
 from libc.stdint cimport uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from benchmark_lasso._native.design cimport Design
-from benchmark_lasso._native.vector cimport axpy, dot, flag_reachable, narrow_ratios
+from benchmark_lasso._native.vector cimport dot, flag_reachable, narrow_ratios, quad, quad_dots
 
 cdef enum:
     CHUNK = 2048
     CHUNK_WORDS = 256
 
 # The bounds are evaluated in float32. This covers its rounding, relative to what is summed.
-cdef double ROUNDING = 1e-6
+cdef double ROUNDING = 2e-6
 # A full pass also sharpens later bounds, so it is preferred before the lookups cost as much.
 cdef double LOOKUP_SHARE = 0.4
 
@@ -33,8 +33,8 @@ cdef class Screen:
         self.bar = <float*> design.space.take(p * sizeof(float))
         self.found = design.space.ints(p + 8)
         self.value = design.space.doubles(p)
-        self.remainder = design.space.doubles(design.n)
         self.newest = -1
+        self.share = 0.4
         self.weights = design.space.copy(weights)
         for j in range(p):
             self.shortness[j] = <float> min(design.largest_norm / design.norm[j], 1e30)
@@ -63,6 +63,7 @@ cdef class Screen:
         self.n_found = 0
         if length == 0 or self.n_open == 0:
             return 0
+        self.align(self.design.target, length)
         self.remember(self.design.target, length, self.design.xty)
         self.list_exact(self.newest, self.design.xty, length, level, margin)
         return 0
@@ -80,16 +81,17 @@ cdef class Screen:
         self.n_found = 0
         if length == 0:
             return 0
+        self.align(v, length)
         if self.n_references:
-            radius = self.project(v, length, mix) + margin / length
+            radius = self.project(mix) + margin / length
             for i in range(REFERENCES):
                 cosines[i] = self.cosines[i if i < self.n_references else 0]
             self.list_reachable(cosines, mix, self.n_references, radius, level / length)
             if self.n_found == 0:
                 return 0
-            if self.n_found < LOOKUP_SHARE * self.design.p and (
+            if self.n_found < self.share * self.design.p and (
                 self.design.read_cost(self.found, self.n_found)
-                < LOOKUP_SHARE * self.design.pass_cost
+                < self.share * self.design.pass_cost
             ):
                 self.lookups += self.n_found
                 return self.design.correlate(self.found, self.n_found, v, self.value)
@@ -108,27 +110,34 @@ cdef class Screen:
             self.cosines[slot] = <float*> self.design.space.take(self.design.p * sizeof(float))
             self.n_references += 1
         self.newest = slot
-        for i in range(n):
-            self.reference[slot][i] = v[i] * shrink
+        self.shrink[slot], self.alignment[slot] = shrink, 1
+        memcpy(self.reference[slot], v, n * sizeof(double))
         narrow_ratios(products, self.shortness, shrink / self.design.largest_norm, self.design.p,
                       self.cosines[slot])
         for i in range(self.n_references):
-            self.overlap[slot][i] = dot(self.reference[slot], self.reference[i], n)
-            self.overlap[i][slot] = self.overlap[slot][i]
+            self.overlap[slot][i] = self.overlap[i][slot] = self.alignment[i]
         return 0
 
-    cdef double project(self, const double* v, double length, float* mix) noexcept nogil:
-        """Fit v / length by the references. Returns a bound on the error of cosines so mixed."""
+    cdef void align(self, const double* v, double length) noexcept nogil:
+        """Get the cosines between v and the references."""
+        cdef quad q
+        cdef int a
+        if self.n_references:
+            for a in range(REFERENCES):
+                q.x[a], q.shift[a] = self.reference[min(a, self.n_references - 1)], 0
+            quad_dots(&q, False, self.design.n, v, self.alignment)
+        for a in range(self.n_references):
+            self.alignment[a] *= self.shrink[a] / length
+
+    cdef double project(self, float* mix) noexcept nogil:
+        """Fit the aligned vector by the references. Bounds the error of cosines so mixed."""
         cdef double system[REFERENCES][8]
-        cdef double factor, size = 1, shrink = 1 / length
+        cdef double factor, size = 1, remainder = 1
         cdef int a, b, c, m = self.n_references
-        cdef Py_ssize_t i, n = self.design.n
-        for i in range(n):
-            self.remainder[i] = v[i] * shrink
         for a in range(m):
             for b in range(m):
                 system[a][b] = self.overlap[a][b] + 1e-10 * (a == b)
-            system[a][m] = dot(self.reference[a], self.remainder, n)
+            system[a][m] = self.alignment[a]
         for a in range(m):  # any mix is valid, so this solve need not be accurate
             for b in range(m):
                 if b != a:
@@ -138,9 +147,12 @@ cdef class Screen:
         memset(mix, 0, REFERENCES * sizeof(float))
         for a in range(m):
             mix[a] = <float> (system[a][m] / system[a][a])
-            axpy(-mix[a], self.reference[a], self.remainder, n)
             size += abs(mix[a])
-        return sqrt(dot(self.remainder, self.remainder, n)) + ROUNDING * size
+        for a in range(m):
+            remainder -= 2 * self.alignment[a] * mix[a]
+            for b in range(m):
+                remainder += self.overlap[a][b] * mix[a] * mix[b]
+        return sqrt(max(remainder, 0)) + ROUNDING * size
 
     cdef void list_reachable(self, const float** cosines, const float* mix, int terms,
                              double radius, double level) noexcept nogil:

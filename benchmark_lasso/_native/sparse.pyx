@@ -1,11 +1,13 @@
 """Sparse designs: CSC, float32 or float64, with 32- or 64-bit indices."""
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from libc.math cimport sqrt
+from libc.string cimport memset
 
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport (
-    axpy, csc, entry, index_at, sparse_axpy, sparse_dot, sparse_dots8, sparse_erase,
-    sparse_moments,
+    csc, entry, index_at, narrow_column, narrow_copy, sparse_axpy, sparse_dot, sparse_dots8,
+    sparse_erase, sparse_moments, sparse_prefetch,
 )
 
 
@@ -36,6 +38,7 @@ cdef class Sparse(Design):
         self.full = <char*> self.space.zeroed(self.p)
         with nogil:
             self.summarise()
+        self.bytes = self.views[0].len + self.views[1].len
         self.pass_cost = 6.0 * self.p + 0.8 * self.start(self.p)
 
     def __dealloc__(self):
@@ -102,7 +105,9 @@ cdef class Sparse(Design):
                 total += v[i]
         for c in range(count):
             j = columns[c] if columns else c
-            out[c] = sparse_dot(&matrix, j, self.shift(j), NULL, v) - self.offset(j) * total
+            if columns and c + 2 < count:
+                sparse_prefetch(&matrix, columns[c + 2])
+            out[c] = sparse_dot(&matrix, j, self.shift(j), v) - self.offset(j) * total
         return self.space.poll()
 
     cdef int accumulate(self, const int* columns, const double* coefs, int count,
@@ -111,27 +116,34 @@ cdef class Sparse(Design):
         cdef Py_ssize_t i
         cdef int c
         for c in range(count):
+            if c + 2 < count:
+                sparse_prefetch(&self.matrix, columns[c + 2])
             sparse_axpy(&self.matrix, columns[c], self.shift(columns[c]), NULL, -coefs[c], v, 1)
             constant += coefs[c] * self.offset(columns[c])
         for i in range(self.n):
             v[i] += constant
         return 0
 
-    cdef double dot(self, int j, const double* v, double drift) noexcept nogil:
-        return (sparse_dot(&self.matrix, j, self.shift(j), self.scale, v)
-                - self.offset(j) * self.total_weight * drift)
+    cdef Py_ssize_t sketch_size(self, int j) noexcept nogil:
+        """Well-filled columns are faster dense, and would lose digits to their offset if not."""
+        cdef Py_ssize_t stored = self.start(j + 1) - self.start(j)
+        if 8 * stored >= self.n or self.total_weight * self.mean[j] ** 2 > self.norm[j] ** 2:
+            return self.n
+        return stored
 
-    cdef void axpy(self, int j, double a, double* v, double* drift) noexcept nogil:
-        sparse_axpy(&self.matrix, j, self.shift(j), self.scale, a, v, 1)
-        drift[0] += a * self.offset(j)
-
-    cdef void settle(self, double* v, double drift) noexcept nogil:
-        cdef Py_ssize_t i
-        if self.scale:
-            axpy(-drift, self.scale, v, self.n)
-        else:
-            for i in range(self.n):
-                v[i] -= drift
+    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
+        cdef Py_ssize_t i, at, first = self.start(j)
+        cdef double factor = 1 / self.norm[j]
+        if out.rows == NULL:
+            memset(self.scratch, 0, self.n * sizeof(double))
+            sparse_axpy(&self.matrix, j, self.shift(j), NULL, 1, self.scratch, 1)
+            narrow_copy(self.scratch, False, self.offset(j), self.scale, factor, self.n, out.values)
+            return
+        out.offset = self.mean[j] * sqrt(self.total_weight) * factor
+        for at in range(out.count):
+            i = out.rows[at] = index_at(self.matrix.rows, first + at, self.matrix.wide)
+            out.values[at] = (entry(self.matrix.values, first + at, self.matrix.single) * factor
+                              * (self.scale[i] if self.scale else 1))
 
     cdef int gram(self, const int* columns, int start, int stop, double* out,
                   Py_ssize_t ld) except -1 nogil:
@@ -165,9 +177,6 @@ cdef class Sparse(Design):
         for c in range(count):
             stored += self.start(columns[c] + 1) - self.start(columns[c])
         return 15.0 * count + 0.8 * stored
-
-    cdef double sweep_cost(self, const int* columns, int count) noexcept nogil:
-        return 2.2 * self.read_cost(columns, count) + 2 * self.n
 
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
         return 0.25 * self.read_cost(columns, count) + 2 * count

@@ -37,47 +37,27 @@ INLINE vec totals(const vec *a) {
     return (vec){low[0], low[1], high[0], high[1]} + (vec){low[2], low[3], high[2], high[3]};
 }
 
-/* ---- One contiguous column, read as (x - shift) * scale. A NULL scale means ones. ---- */
+/* ---- Plain vectors. ---- */
 
-KERNEL double column_dot(const void *x, int single, double shift, const double *scale,
-                         ptrdiff_t n, const double *v) {
+KERNEL double dot(const double *x, const double *v, ptrdiff_t n) {
     vec sum[4] = {{0}};
     double rest = 0;
     ptrdiff_t i = 0;
-    SPLIT(f, single, SPLIT(s, scale,
-        for (; i + 16 <= n; i += 16) EACH(c, 4) {
-            vec a = entries(x, i + 4 * c, f) - shift;
-            sum[c] += (s ? a * AT(scale + i + 4 * c) : a) * AT(v + i + 4 * c);
-        }
-        for (; i + 4 <= n; i += 4) {
-            vec a = entries(x, i, f) - shift;
-            sum[0] += (s ? a * AT(scale + i) : a) * AT(v + i);
-        }
-        for (; i < n; i++) rest += (entry(x, i, f) - shift) * (s ? scale[i] : 1) * v[i];
-    ))
+    for (; i + 16 <= n; i += 16) EACH(c, 4) sum[c] += AT(x + i + 4 * c) * AT(v + i + 4 * c);
+    for (; i < n; i++) rest += x[i] * v[i];
     return total((sum[0] + sum[1]) + (sum[2] + sum[3])) + rest;
 }
 
-KERNEL void column_axpy(const void *x, int single, double shift, const double *scale,
-                        ptrdiff_t n, double a, double *restrict v) {
-    SPLIT(f, single, SPLIT(s, scale,
-        _Pragma("GCC unroll 4")
-        for (ptrdiff_t i = 0; i < n; i++) v[i] += a * ((entry(x, i, f) - shift) * (s ? scale[i] : 1));
-    ))
+KERNEL void axpy(double a, const double *x, double *restrict v, ptrdiff_t n) {
+    for (ptrdiff_t i = 0; i < n; i++) v[i] += a * x[i];
 }
 
+/* v = (x - shift) * scale. A NULL scale means ones. */
 KERNEL void column_copy(const void *x, int single, double shift, const double *scale,
                         ptrdiff_t n, double *restrict v) {
     SPLIT(f, single, SPLIT(s, scale,
         for (ptrdiff_t i = 0; i < n; i++) v[i] = (entry(x, i, f) - shift) * (s ? scale[i] : 1);
     ))
-}
-
-INLINE double dot(const double *x, const double *v, ptrdiff_t n) {
-    return column_dot(x, 0, 0, NULL, n, v);
-}
-INLINE void axpy(double a, const double *x, double *v, ptrdiff_t n) {
-    column_axpy(x, 0, 0, NULL, n, a, v);
 }
 
 /* ---- Four contiguous lines at once, which share their loads of v. ---- */
@@ -206,15 +186,21 @@ INLINE int sparse_moments(const csc *m, ptrdiff_t j, double shift, ptrdiff_t n,
     return 1;
 }
 
-INLINE double sparse_dot(const csc *m, ptrdiff_t j, double shift, const double *scale,
-                         const double *v) {
+INLINE double sparse_dot(const csc *m, ptrdiff_t j, double shift, const double *v) {
     double even = 0, odd = 0;  /* Two sums in turn halve the chain of dependent additions. */
-    SPLIT(s, scale, EACH_STORED(m, j,
-        double sum = even + x * (s ? scale[i] : 1) * v[i];
+    EACH_STORED(m, j,
+        double sum = even + x * v[i];
         even = odd;
         odd = sum;
-    ))
+    )
     return even + odd;
+}
+
+INLINE void sparse_prefetch(const csc *m, ptrdiff_t j) {
+    const ptrdiff_t at = index_at(m->starts, j, m->wide);
+    __builtin_prefetch((const char *)m->values + at * (m->single ? 4 : 8));
+    __builtin_prefetch((const char *)m->values + at * (m->single ? 4 : 8) + 64);
+    __builtin_prefetch((const char *)m->rows + at * (m->wide ? 8 : 4));
 }
 
 INLINE void sparse_axpy(const csc *m, ptrdiff_t j, double shift, const double *scale, double a,

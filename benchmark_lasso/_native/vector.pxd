@@ -15,8 +15,6 @@ cdef extern from "vector.h" nogil:
     double dot(const double*, const double*, Py_ssize_t)
     void axpy(double, const double*, double*, Py_ssize_t)
 
-    double column_dot(const void*, bint, double, const double*, Py_ssize_t, const double*)
-    void column_axpy(const void*, bint, double, const double*, Py_ssize_t, double, double*)
     void column_copy(const void*, bint, double, const double*, Py_ssize_t, double*)
 
     void quad_moments(const quad*, bint, Py_ssize_t, const double*, const double*, double*)
@@ -28,7 +26,8 @@ cdef extern from "vector.h" nogil:
 
     bint sparse_moments(const csc*, Py_ssize_t, double, Py_ssize_t, const double*,
                         const double*, double*)
-    double sparse_dot(const csc*, Py_ssize_t, double, const double*, const double*)
+    double sparse_dot(const csc*, Py_ssize_t, double, const double*)
+    void sparse_prefetch(const csc*, Py_ssize_t)
     void sparse_axpy(const csc*, Py_ssize_t, double, const double*, double, double*, Py_ssize_t)
     void sparse_erase(const csc*, Py_ssize_t, double*, Py_ssize_t)
     void sparse_dots8(const csc*, Py_ssize_t, double, const double*, double*)
@@ -37,3 +36,22 @@ cdef extern from "vector.h" nogil:
     void narrow_ratios(const double*, const float*, double, Py_ssize_t, float*)
     void flag_reachable(const float**, const float*, int, float, float, const float*,
                         Py_ssize_t, Py_ssize_t, char*)
+
+
+cdef extern from "narrow.h" nogil:
+    ctypedef struct narrow_column:
+        float* values
+        int* rows
+        Py_ssize_t count
+        double offset
+
+    ctypedef struct narrow_vector:
+        float* values
+        Py_ssize_t length
+        double offset
+
+    double narrow_step(const narrow_column*, double, const narrow_column*, narrow_vector*)
+    double narrow_inner(const narrow_vector*, narrow_vector*)
+    void narrow_clear(narrow_vector*)
+    void narrow_mix(double, narrow_vector*, double, const narrow_vector*)
+    void narrow_copy(const void*, bint, double, const double*, double, Py_ssize_t, float*)

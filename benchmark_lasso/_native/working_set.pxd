@@ -21,7 +21,8 @@ cdef class WorkingSet:
     cdef double* weight
     cdef double* coef
     cdef double* sign      # that an active-set method holds coef to
-    cdef double* previous  # coef at the penalty before, for extrapolating along a path
+    cdef double* previous  # coef at the last point of a path
+    cdef double* trend     # its change over the path's last step; not kept by `retain`
     cdef double* gradient  # x_j'r
 
     cdef double* gram      # symmetric; the first `filled` slots are up to date

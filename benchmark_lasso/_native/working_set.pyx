@@ -28,6 +28,7 @@ cdef class WorkingSet:
         self.coef = design.space.doubles(p)
         self.sign = design.space.doubles(p)
         self.previous = design.space.doubles(p)
+        self.trend = design.space.doubles(p)
         self.gradient = design.space.doubles(p)
         self.moved = design.space.ints(p)
         self.picked = design.space.ints(p + 1)
@@ -69,7 +70,7 @@ cdef class WorkingSet:
         for i in range(count):
             self.add(found[self.picked[i]], value[self.picked[i]])
         self.screen.n_found = 0
-        self.design.hold(self.column, self.size, False)
+        self.design.hold(self.column, self.size)
         return count
 
     cdef int admit_all(self) except -1 nogil:
@@ -101,7 +102,8 @@ cdef class WorkingSet:
             self.picked[count], self.score[count] = slot, -slack[slot]
             count += not self.keep[slot]
         room = <int> (self.spare * max(self.batch, self.size - count))
-        if count <= 2 * room:
+        # On tall data, an idle member costs less to keep than its Gram entries would to redo.
+        if count <= 2 * room or (self.filled and self.design.n > 50 * self.design.p):
             return False
         for i in range(keep_largest(self.score, self.picked, count, room)):
             self.keep[self.picked[i]] = True
