@@ -20,7 +20,8 @@ class Centred:
         self.pending: np.ndarray | None = None
         if not fit_intercept:
             return
-        self.x_means, self.y_mean = X.T @ np.ones(len(y)) / len(y), y.mean()
+        self.x_means = X.T @ np.ones(len(y)) / len(y)
+        self.y_mean = y[0] + np.mean(y - y[0])  # exact for a constant y
         self.y = y - self.y_mean
         if sparse.issparse(X):
             self.pending = self.x_means

@@ -86,3 +86,11 @@ def test_work_that_cannot_fit_is_skipped_with_the_reason(workspace, monkeypatch,
     results = workspace.run("highs", criterion="dantzig", reg=0.8)
     assert set(results.solver_name) == {"highs[form=generation]"}
     assert "the whole LP would have over" in capsys.readouterr().out
+
+
+def test_a_constant_y_is_solved_or_skipped_but_never_fails(workspace, capsys):
+    workspace.store(workspace.X, np.full(30, 0.1))
+    solvers = ["native", "celer", "sklearn", "lars", "omp", "highs", *OPTIONAL]
+    results = workspace.run(*solvers, criterion=["lasso", "dantzig"])
+    assert results.objective_suboptimality.max() < 1e-9
+    assert "Traceback" not in capsys.readouterr().err
