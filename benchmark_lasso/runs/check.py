@@ -1,6 +1,5 @@
 """Try a solver plugin on small problems, and say in plain words what is wrong with it."""
 
-import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -22,8 +21,8 @@ from benchmark_lasso.runs.worker import CallError, Worker, time_limit
 OPTIMAL = 1e-6
 # A call that left the first figure, and leaves the second when repeated, had a head start.
 FAR, NEAR = 1e-4, 1e-8
-# Tall, so that no criterion degenerates into fitting y exactly; correlated, so that they differ.
-DESIGN = dict(n_samples=50, n_features=40, design="autoregressive", rho=0.7, n_nonzero=8)
+# Easy enough for a slow first-order method, and tall, so that no criterion fits y exactly.
+DESIGN = dict(n_samples=50, n_features=40, design="autoregressive", rho=0.3, n_nonzero=8)
 DENSITIES = {"dense X": 1.0, "sparse X": 0.4}
 INTERCEPTS = {"": False, " with an intercept": True}
 
@@ -131,14 +130,16 @@ def _try(task: Task) -> Trial:
     arguments = prepare(task)
     objective, solver = arguments["objective"], arguments["solver"]
     given = objective.get_objective()
-    originals = copy.deepcopy(given)
+    originals = {name: _values(given[name]) for name in given if hasattr(given[name], "shape")}
     with patch.object(objective, "get_objective", lambda: given):
         trial = Trial(run_prepared(task, arguments))
     if not trial.outcome.points:
         return trial
 
     def changed() -> list[str]:
-        return [name for name in given if not _equal(given[name], originals[name])]
+        return [
+            name for name, was in originals.items() if not np.array_equal(_values(given[name]), was)
+        ]
 
     trial.changed_inputs = changed()
     if not trial.changed_inputs:
@@ -179,7 +180,5 @@ def _stored_answer(solver: Any, stop_val: Any) -> str:
     return ""
 
 
-def _equal(first: Any, second: Any) -> bool:
-    if sparse.issparse(first):
-        first, second = first.toarray(), second.toarray()
-    return np.array_equal(first, second)
+def _values(array: Any) -> np.ndarray:
+    return array.toarray() if sparse.issparse(array) else np.array(array)
