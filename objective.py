@@ -46,7 +46,7 @@ class Objective(benchopt_hooks.FingerprintedObjective):
 
     def set_data(self, X: Any, y: Any, truth: Any = None) -> None:
         # benchopt calls `skip` first, with the same data, and posing takes several passes over X.
-        posed = vars(self).pop("_just_posed", None)
+        posed = self.__dict__.pop("_just_posed", None)
         if posed is not None and posed[0] is X and posed[1] is y and posed[2] is truth:
             return
         judge_class = find_criterion(self.criterion)

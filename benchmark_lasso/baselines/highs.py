@@ -5,7 +5,7 @@ from typing import Any
 import highspy
 import numpy as np
 
-OPTIONS = {
+OPTIONS: dict[str, Any] = {
     "output_flag": False,
     "threads": 1,  # its simplex is serial
     "presolve": "off",  # there is nothing to remove from a dense block, and looking is slow

@@ -26,8 +26,8 @@ class Face:
         return self.coef - lmbd * self.coef_slope, self.residual + lmbd * self.residual_slope
 
 
-def fits_in_memory(n_samples: int, n_columns: int) -> bool:
-    return n_samples * n_columns <= MAX_DENSE_ENTRIES
+def fits_in_memory(n_samples: int, n_columns: int | np.integer) -> bool:
+    return n_samples * int(n_columns) <= MAX_DENSE_ENTRIES
 
 
 def face_of(design: Design, signs: np.ndarray) -> Face:

@@ -5,29 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from .base import CertifiedCriterion
 from .certificate import Certificate, Oracle, narrowest
 from .design import Design
 from .face import face_of, fits_in_memory
-from .least_squares import least_squares_certificate, too_large
+from .penalised import PenalisedCriterion
 
 
-class Lasso(CertifiedCriterion):
+class Lasso(PenalisedCriterion):
     announced = False
 
     @property
     def lmbd(self) -> float:
         return self.reg * self.design.lambda_max
 
-    def skip_reason(self) -> str | None:
-        return too_large(self.design, self.reg)
-
-    def parameters(self) -> dict[str, Any]:
-        return {"lmbd": self.lmbd}
-
     def certify(self, oracle: Oracle) -> Certificate:
         if self.lmbd == 0:
-            return least_squares_certificate(self.design)
+            return self.least_squares()
         return bracket(self.design, self.lmbd, reference(self.design, oracle, self.lmbd))
 
     def score(self, beta: Any) -> dict[str, float]:

@@ -7,30 +7,23 @@ import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, lsmr
 
-from .base import CertifiedCriterion
 from .certificate import Certificate, Oracle, narrowest
 from .face import fits_in_memory
-from .least_squares import least_squares_certificate, too_large
+from .penalised import PenalisedCriterion
 
 MAX_LSMR_ITERATIONS = 5000
 
 
-class Ridge(CertifiedCriterion):
+class Ridge(PenalisedCriterion):
     """`reg` is lambda over the mean squared norm of the columns."""
 
     @property
     def lmbd(self) -> float:
         return self.reg * float(np.mean(self.design.norms**2))
 
-    def skip_reason(self) -> str | None:
-        return too_large(self.design, self.reg)
-
-    def parameters(self) -> dict[str, Any]:
-        return {"lmbd": self.lmbd}
-
     def certify(self, oracle: Oracle) -> Certificate:
         if self.lmbd == 0 or self.design.lambda_max == 0:
-            return least_squares_certificate(self.design)
+            return self.least_squares()
         return narrowest(map(self._prove, self._references()))
 
     def _references(self) -> Iterator[np.ndarray]:

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from .base import CertifiedCriterion
 from .certificate import Certificate, Oracle, narrowest
 from .face import face_of, fits_in_memory
-from .least_squares import least_squares_certificate, too_large
+from .penalised import PenalisedCriterion
 
 
-class SqrtLasso(CertifiedCriterion):
+class SqrtLasso(PenalisedCriterion):
     @property
     def unit(self) -> float:
         return float(np.linalg.norm(self.design.y))
@@ -20,15 +19,9 @@ class SqrtLasso(CertifiedCriterion):
     def lmbd(self) -> float:
         return self.reg * self.design.lambda_max / (self.unit or 1.0)
 
-    def skip_reason(self) -> str | None:
-        return too_large(self.design, self.reg)
-
-    def parameters(self) -> dict[str, Any]:
-        return {"lmbd": self.lmbd}
-
     def certify(self, oracle: Oracle) -> Certificate:
         if self.lmbd == 0:
-            optimum = np.sqrt(2 * least_squares_certificate(self.design).lower)
+            optimum = np.sqrt(2 * self.least_squares().lower)
             return Certificate(optimum, optimum)
         if self.reg >= 1:
             return Certificate(self.unit, self.unit)

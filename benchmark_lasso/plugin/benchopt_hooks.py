@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from benchopt import BaseObjective, BaseSolver, callback, runner
+from benchopt.utils.dynamic_modules import _FailedImportMixin
 from benchopt.utils.sys_info import get_sys_info
 
 from .fingerprint import code_hash, imports_hash
@@ -13,6 +14,7 @@ from .threads import thread_count
 # benchopt starts a shell for this at every point, which costs more than most solves.
 system_info = cache(get_sys_info)
 _set_objective = BaseSolver._set_objective
+_is_installed = _FailedImportMixin.is_installed.__func__
 
 
 class FingerprintedObjective(BaseObjective):
@@ -47,7 +49,15 @@ def _set_objective_or_skip(solver: BaseSolver, objective: BaseObjective) -> tupl
     return _set_objective(solver, objective)
 
 
+def _is_installed_quietly(plugin: Any, *args: Any, **kwargs: Any) -> bool:
+    """An optional peer whose library is absent is "not installed", with no traceback."""
+    if isinstance(plugin._exc, ModuleNotFoundError) and plugin._exc.name == plugin.name:
+        plugin._error_displayed = True
+    return _is_installed(plugin, *args, **kwargs)
+
+
 def install() -> None:
+    _FailedImportMixin.is_installed = classmethod(_is_installed_quietly)
     runner.get_sys_info = callback.get_sys_info = system_info
     BaseSolver._set_objective = _set_objective_or_skip
     # benchopt hashes a solver's own file, but not the code that it imports.

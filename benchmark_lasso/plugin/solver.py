@@ -74,7 +74,7 @@ class CriterionSolver(BaseSolver):
     def set_objective(self, criterion: str = "lasso", **problem: Any) -> None:
         self.criterion = criterion
         self._rehearse(sparse.issparse(problem["X"]), problem["fit_intercept"])
-        vars(self).update(problem)
+        self.__dict__.update(problem)
 
     def run(self, stop_val: Any) -> None:
         solve = getattr(self, f"solve_{self.criterion}")
@@ -116,7 +116,7 @@ class CriterionSolver(BaseSolver):
             X = sparse.csc_matrix(X) if is_sparse else X
             judge = judge_class(X, y, reg, fit_intercept)
             certify(judge, data_hash(X, y))
-            vars(self).update(X=X, y=y, fit_intercept=fit_intercept, **judge.parameters())
+            self.__dict__.update(X=X, y=y, fit_intercept=fit_intercept, **judge.parameters())
             self.run_once(1e-8 if self.sampling_strategy == "tolerance" else 3)
         _warmed_up.add(kind)
 

@@ -6,7 +6,8 @@ from benchmark_lasso.baselines.oracle import IndependentOracle
 from benchmark_lasso.criteria import CRITERIA
 from benchmark_lasso.criteria.inputs import check_data
 from benchmark_lasso.data.adversarial import mairal_yu
-from benchmark_lasso.plugin.reference import NativeOracle
+from benchmark_lasso.plugin.fingerprint import data_hash
+from benchmark_lasso.plugin.reference import NativeOracle, certify
 
 
 def gaussian(n=30, p=50, seed=0):
@@ -68,7 +69,10 @@ def pose():
     def pose(name, X, y, reg=0.1, fit_intercept=True, oracle=None):
         judge = CRITERIA[name](*check_data(X, y), reg, fit_intercept)
         judge.oracle = oracle(judge) if oracle else IndependentOracle(judge.design)
-        judge.certificate = judge.certify(judge.oracle)
+        if oracle is NativeOracle:  # as in a run, where a loose bracket calls for a second solver
+            certify(judge, data_hash(judge.X, judge.y))
+        else:
+            judge.certificate = judge.certify(judge.oracle)
         return judge
 
     return pose
