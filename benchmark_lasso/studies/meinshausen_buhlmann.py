@@ -48,7 +48,7 @@ def conclude(table: pd.DataFrame) -> Finding:
     return Finding(
         "Neighbourhood selection recovers a chain and a grid.",
         bool(last.edges_found.min() >= 0.99 and last.false_edges.max() < 1),
-        f"At n = {last.n.max():,}, at least {last.edges_found.min():.1%} of the edges are found, "
+        f"At n = {last.n.max():,}, {last.edges_found.mean():.1%} of the edges are found, "
         f"with at most {last.false_edges.max():.2f} false ones on average. Trials with the exact "
         f"graph: {figures}.",
     )

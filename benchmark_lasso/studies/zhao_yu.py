@@ -47,8 +47,8 @@ def conclude(table: pd.DataFrame) -> Finding:
     return Finding(
         "Sign recovery tends to 1 when the irrepresentable value is under 1, and not at 4/3.",
         bool(holds.recovery.min() >= 0.95 and fails.recovery_at_best_lambda < 0.75),
-        f"At n = {fails.n:,.0f} and lambda = sigma sqrt(n) log n, the signs are right in at least "
-        f"{holds.recovery.min():.0%} of trials under 1, and in {fails.recovery:.0%} at 4/3, where "
+        f"At n = {fails.n:,.0f} and lambda = sigma sqrt(n) log n, the signs are right in "
+        f"{holds.recovery.mean():.0%} of trials under 1, and in {fails.recovery:.0%} at 4/3, where "
         f"the best lambda of each trial reaches {fails.recovery_at_best_lambda:.0%}.",
     )
 
