@@ -7,4 +7,4 @@ objective:
   - Sparse regression: {criterion: constrained_lasso, reg: [0.1, 0.01]}
 solver: [native, lars, spams, fista]
 n-repetitions: 3
-timeout: 3
+timeout: 5

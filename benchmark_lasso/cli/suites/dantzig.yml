@@ -7,4 +7,4 @@ objective:
   - Sparse regression: {criterion: dantzig, reg: [0.1, 0.01]}
 solver: [native, highs, chambolle_pock]
 n-repetitions: 3
-timeout: 3
+timeout: 5

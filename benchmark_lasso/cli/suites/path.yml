@@ -7,4 +7,4 @@ objective:
   - Sparse regression: {criterion: lasso_path, reg: 0.01}
 solver: [native, celer, skglm, sklearn, lars, glmnet, adelie]
 n-repetitions: 3
-timeout: 3
+timeout: 8

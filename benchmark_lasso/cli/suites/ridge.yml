@@ -7,4 +7,4 @@ objective:
   - Sparse regression: {criterion: ridge, reg: [1.0, 0.01]}
 solver: [sklearn_ridge]
 n-repetitions: 3
-timeout: 3
+timeout: 5

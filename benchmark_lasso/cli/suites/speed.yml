@@ -16,4 +16,4 @@ objective:
   - Sparse regression: {criterion: lasso, reg: [0.1, 0.01]}
 solver: [native, celer, skglm, sklearn, lars, glmnet, spams, adelie]
 n-repetitions: 3
-timeout: 3
+timeout: 8

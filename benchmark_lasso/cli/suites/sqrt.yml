@@ -7,4 +7,4 @@ objective:
   - Sparse regression: {criterion: sqrt_lasso, reg: [0.5, 0.1]}
 solver: [native, skglm, chambolle_pock]
 n-repetitions: 3
-timeout: 3
+timeout: 5
