@@ -95,7 +95,7 @@ class AdaptiveLasso(LinearRegressor):
         if self.first_stage == "ridge":
             penalty = tuning.cross_validated_ridge(X, y, self.fit_intercept).alpha_
             ridge = Ridge(penalty, fit_intercept=self.fit_intercept, tol=1e-12)
-            return lambda X, y: ridge.fit(X.astype(np.float64, copy=False), y).coef_
+            return lambda X, y: tuning.fit_ridge(ridge, X, y).coef_
         return self._marginal_slopes
 
     def _marginal_slopes(self, X: Any, y: np.ndarray) -> np.ndarray:

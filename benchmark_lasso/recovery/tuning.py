@@ -75,7 +75,16 @@ def cross_validated_ridge(X: Any, y: np.ndarray, fit_intercept: bool) -> RidgeCV
         raise ValueError(reason)
     scale = np.mean(Columns(X, fit_intercept).norms ** 2) or 1.0
     penalties = scale * np.geomspace(1e-4, 1e3, 29)
-    return RidgeCV(penalties, fit_intercept=fit_intercept).fit(X.astype(np.float64, copy=False), y)
+    return fit_ridge(RidgeCV(penalties, fit_intercept=fit_intercept), X, y)
+
+
+def fit_ridge(model: Any, X: Any, y: np.ndarray) -> Any:
+    """Fit a scikit-learn ridge model, whose own centring of sparse X cancels on large means."""
+    columns = Columns(X, model.fit_intercept)
+    shifted, remaining_means = columns.block(slice(None))
+    model.fit(shifted, y)
+    model.intercept_ -= (columns.means - remaining_means) @ model.coef_
+    return model
 
 
 def ridge_refusal(X: Any) -> str | None:

@@ -57,7 +57,7 @@ class Columns:
         """The inner product of every column with `vector`."""
         products = np.empty(self.n_features)
         for part in blocks(self.n_features, self.X.size / self.n_features):
-            block, offsets = self._block(part)
+            block, offsets = self.block(part)
             products[part] = block.T @ vector - offsets * vector.sum()
         return products
 
@@ -81,15 +81,15 @@ class Columns:
 
     def gram_rows(self, row_sets: Any, cols: Any) -> Iterator[np.ndarray]:
         """The inner products of each of `row_sets` with the columns `cols`."""
-        right, right_offsets = self._block(cols)
+        right, right_offsets = self.block(cols)
         for rows in row_sets:
-            left, left_offsets = self._block(rows)
+            left, left_offsets = self.block(rows)
             product = left.T @ right
             if sparse.issparse(product):
                 product = product.toarray() - self.n_samples * np.outer(left_offsets, right_offsets)
             yield product
 
-    def _block(self, index: Any) -> tuple[Any, np.ndarray]:
+    def block(self, index: Any) -> tuple[Any, np.ndarray]:
         """The chosen columns, and the means that are still to be taken off them."""
         means = self.means[index]
         if not sparse.issparse(self.X):

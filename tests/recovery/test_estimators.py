@@ -55,6 +55,21 @@ def test_tuned_fits_find_the_truth_in_any_units_and_layout(estimator, problem):
         assert (other.predict(X) - shift) / unit == pytest.approx(model.predict(X), abs=1e-4)
 
 
+@pytest.mark.parametrize("estimator", TUNED, ids=str)
+def test_large_column_means_change_nothing(estimator, problem):
+    X, y = problem
+    moved = clone(estimator).fit(sparse.csc_array(X + 1e8), y)
+    assert moved.coef_ == pytest.approx(clone(estimator).fit(X, y).coef_, abs=1e-5)
+
+
+@pytest.mark.parametrize("layout", [np.array, sparse.csc_array])
+def test_tuned_ridge_matches_the_closed_form(problem, layout):
+    X, y = problem[0] + 1e6 * (np.arange(80) % 2), problem[1]
+    model, centred = tuning.cross_validated_ridge(layout(X), y, True), X - X.mean(axis=0)
+    coef = np.linalg.solve(centred.T @ centred + model.alpha_ * np.eye(80), centred.T @ y)
+    assert model.predict(X) == pytest.approx(centred @ coef + y.mean(), abs=1e-5)
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("estimator", TUNED, ids=str)
 def test_degenerate_data(estimator, problem):
