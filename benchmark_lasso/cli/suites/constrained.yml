@@ -6,5 +6,5 @@ dataset:
 objective:
   - Sparse regression: {criterion: constrained_lasso, reg: [0.1, 0.01]}
 solver: [native, lars, spams, fista]
-n-repetitions: 3
+n-repetitions: 5
 timeout: 5

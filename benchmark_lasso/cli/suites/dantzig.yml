@@ -6,5 +6,5 @@ dataset:
 objective:
   - Sparse regression: {criterion: dantzig, reg: [0.1, 0.01]}
 solver: [native, highs, chambolle_pock]
-n-repetitions: 3
+n-repetitions: 5
 timeout: 5

@@ -6,5 +6,5 @@ dataset:
 objective:
   - Sparse regression: {criterion: ridge, reg: [1.0, 0.01]}
 solver: [sklearn_ridge]
-n-repetitions: 3
+n-repetitions: 5
 timeout: 5

@@ -6,5 +6,5 @@ dataset:
 objective:
   - Sparse regression: {criterion: sqrt_lasso, reg: [0.5, 0.1]}
 solver: [native, skglm, chambolle_pock]
-n-repetitions: 3
+n-repetitions: 5
 timeout: 5
