@@ -1,4 +1,4 @@
-# Two workers on this machine. Needs: pip install 'benchmark_lasso[dask]'
+# Two workers on this machine. Needs: pip install "dask[distributed]"
 backend: dask
 dask_n_workers: 2
 dask_threads_per_worker: 1

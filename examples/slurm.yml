@@ -1,4 +1,4 @@
-# One SLURM job for each curve. Needs: pip install 'benchmark_lasso[slurm]'
+# One SLURM job for each curve. Needs: pip install submitit
 # Not tested on a real cluster.
 backend: submitit
 slurm_partition: normal  # yours

@@ -1,5 +1,7 @@
 """``benchmark-lasso check-solver``."""
 
+from contextlib import closing
+
 import click
 
 
@@ -26,7 +28,7 @@ def check_solver(solver: str, timeout: float) -> None:
 
     check_timeout(timeout)
     heading, faults, explained = "", 0, set()
-    with Worker() as worker:
+    with closing(Worker()) as worker:
         for finding in check.check_solver(solver, worker, timeout):
             if finding.heading != heading:
                 click.echo(heading := finding.heading)

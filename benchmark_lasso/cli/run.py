@@ -63,15 +63,15 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 def run(out: Path, parallel_config: Path | None, **options: Any) -> None:
     """Race solvers on a suite or on your own data, then write the results and the report."""
-    from benchmark_lasso.runs.dispatch import WORKERS, read_parallel_config
+    from benchmark_lasso.runs.dispatch import new_workers, read_parallel_config
     from benchmark_lasso.runs.folder import claim
     from benchmark_lasso.runs.race import Race
 
     suite = _chosen_suite(**options)
     backend = read_parallel_config(parallel_config) if parallel_config else None
     with claim(out) as folder:
-        with WORKERS:
-            race = Race(suite, folder, backend)
+        with new_workers() as workers:
+            race = Race(suite, folder, workers, backend)
             _run_until_interrupted(race)
         if race.finished or race.has_curves:
             _publish(race)

@@ -20,6 +20,10 @@ from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, open_benchmark
 from benchmark_lasso.runs.status import Outcome, Status
 from benchmark_lasso.runs.worker import CallError, Worker, note, time_limit
 
+# A curve this brief is run twice, and the first discarded. Its first call finds the processor's
+# caches full of the previous solver, which would count against those that need only one call.
+BRIEF_SECONDS = 0.02
+
 
 @dataclass(frozen=True)
 class Task:
@@ -43,7 +47,8 @@ def time_curve(task: Task, worker: Worker) -> tuple[Outcome, str]:
         outcome, log = Outcome(error.status, error.detail), error.log
     if outcome.status == Status.TIMED_OUT:
         notes = worker.notes()
-        outcome.points = [point for points in notes for point in points]
+        for points in notes:  # an empty note starts a curve
+            outcome.points = outcome.points + points if points else []
         outcome.hung_in_setup = not notes
         limit = f"{task.timeout:g} s" if notes else f"{task.setup_limit:g} s of set-up"
         outcome.detail = f"{outcome.detail} after {limit}, {_best_reached(outcome.points)}"
@@ -95,7 +100,10 @@ def prepare(task: Task) -> dict[str, Any]:
 
 
 def _run(task: Task) -> Outcome:
-    return run_prepared(task, prepare(task))
+    outcome = run_prepared(task, prepare(task))
+    if outcome.points and sum(point["time"] for point in outcome.points) < BRIEF_SECONDS:
+        return run_prepared(task, prepare(task))
+    return outcome
 
 
 def run_prepared(task: Task, arguments: dict[str, Any]) -> Outcome:

@@ -5,9 +5,10 @@ import os
 import platform
 import threading
 import time
+import uuid
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import redirect_stdout, suppress
+from collections.abc import Generator, Iterable
+from contextlib import closing, redirect_stdout, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,41 +24,50 @@ from benchmark_lasso.runs.status import Outcome, Status
 from benchmark_lasso.runs.suites import read_mapping
 from benchmark_lasso.runs.worker import Worker, explain
 
-# Back end -> the module that it needs, and the extra that installs it.
-_EXTRAS = {"dask": ("distributed", "dask"), "submitit": ("submitit", "slurm")}
+# Back end -> the module that it needs, and the package that holds it.
+_NEEDS = {"dask": ("distributed", '"dask[distributed]"'), "submitit": ("submitit", "submitit")}
 _REMOTE_DASK = {"dask_address", "dask_scheduler_file", "dask_cluster"}
 
 
-class Workers(threading.local):
-    """Which worker runs which plugin.
+class Workers:
+    """Which worker runs which plugin, in one run.
 
     Shipped plugins share one, and with it their imports, the data and the reference solution.
     A user's solver has its own, where it can disturb no rival. A solver that has cost the shared
     worker its life moves to a spare one, so that the others do not compile again and again.
     """
 
-    def __init__(self) -> None:
-        self._workers: dict[Path | str, Worker] = {}
+    def __init__(self, run: str) -> None:
+        self._run = run
+        self._workers: dict[tuple[int, Path | str], Worker] = {}
         self.deadly: set[Path] = set()
 
     def of(self, source: Source) -> Worker:
-        key: Path | str = "spare" if source.file in self.deadly else "shared"
+        role: Path | str = "spare" if source.file in self.deadly else "shared"
         if source.kind == "Solver" and not source.shipped:
-            key = source.file
+            role = source.file
+        key = threading.get_ident(), role
         if key not in self._workers:
             self._workers[key] = Worker()
         return self._workers[key]
 
-    def __enter__(self) -> "Workers":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.deadly.clear()
+    def close(self) -> None:
         while self._workers:
-            self._workers.popitem()[1].__exit__()
+            self._workers.popitem()[1].close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Each process of a back end keeps its own from job to job, but not from run to run: a
+        # cluster that stays up must not time the code that an earlier run imported.
+        return _workers_of, (self._run,)
 
 
-WORKERS = Workers()
+@cache
+def _workers_of(run: str) -> Workers:
+    return Workers(run)
+
+
+def new_workers() -> "closing[Workers]":
+    return closing(_workers_of(uuid.uuid4().hex))
 
 
 def this_host() -> str:
@@ -69,16 +79,18 @@ def read_parallel_config(path: Path) -> dict[str, Any]:
     if backend not in DISTRIBUTED_BACKENDS:
         choices = ", ".join(DISTRIBUTED_BACKENDS)
         raise ValueError(f"{path.name}: backend must be one of {choices}; got {backend!r}")
-    if backend in _EXTRAS and not find_spec(_EXTRAS[backend][0]):
-        extra = _EXTRAS[backend][1]
-        raise ValueError(f"The {backend} back end needs: pip install 'benchmark_lasso[{extra}]'")
+    if backend in _NEEDS and not find_spec(_NEEDS[backend][0]):
+        raise ValueError(f"The {backend} back end needs: pip install {_NEEDS[backend][1]}")
     with redirect_stdout(None):
         return check_parallel_config(path, n_jobs=None)
 
 
 def dispatch(
-    tasks: Iterable[tuple[str, Task]], parallel_config: dict[str, Any] | None, scratch: Path
-) -> Iterator[tuple[str, Outcome, str]]:
+    tasks: Iterable[tuple[str, Task]],
+    workers: Workers,
+    parallel_config: dict[str, Any] | None,
+    scratch: Path,
+) -> Generator[tuple[str, Outcome, str], None, None]:
     """Yield each task's key, outcome and log as it ends. `tasks` is read as they start."""
     config = dict(parallel_config or {"backend": "loky", "n_jobs": 1})
     backend = config["backend"]
@@ -90,7 +102,13 @@ def dispatch(
     leader = os.getpid() if backend == "loky" else None
     # benchopt sizes a SLURM job from `timeout`.
     jobs = (
-        dict(key=key, task=task, leader=leader, timeout=task.setup_limit + task.timeout)
+        dict(
+            key=key,
+            task=task,
+            workers=workers,
+            leader=leader,
+            timeout=task.setup_limit + task.timeout,
+        )
         for key, task in tasks
     )
     benchmark = SimpleNamespace(get_slurm_folder=lambda: scratch / "slurm")
@@ -106,16 +124,22 @@ def dispatch(
                 f"The {backend} back end stopped: {explain(error.__cause__ or error)}\n"
                 "Check --parallel-config. Finished curves are kept: the same command resumes."
             ) from error
+        finally:
+            if client := config.get("client"):  # benchopt puts dask's there, and leaves it open
+                with client, suppress(OSError):
+                    client.run(workers.close, on_error="ignore")
 
 
-def _run_job(key: str, task: Task, leader: int | None, timeout: float) -> tuple[str, Outcome, str]:
+def _run_job(
+    key: str, task: Task, workers: Workers, leader: int | None, timeout: float
+) -> tuple[str, Outcome, str]:
     if leader not in (None, os.getpid()):
         _end_with(leader)
-    worker, started = WORKERS.of(task.solver.source), time.time()
+    worker, started = workers.of(task.solver.source), time.time()
     outcome, log = time_curve(task, worker)
     outcome.host, outcome.started, outcome.ended = this_host(), started, time.time()
     if outcome.status in (Status.TIMED_OUT, Status.CRASHED) and not worker.alive:
-        WORKERS.deadly.add(task.solver.source.file)
+        workers.deadly.add(task.solver.source.file)
     return key, outcome, log
 
 

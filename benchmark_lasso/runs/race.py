@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -13,7 +14,7 @@ import joblib
 
 from benchmark_lasso.report.names import without_folders
 from benchmark_lasso.runs.curve import Task, hash_data
-from benchmark_lasso.runs.dispatch import WORKERS, dispatch, this_host
+from benchmark_lasso.runs.dispatch import Workers, dispatch, this_host
 from benchmark_lasso.runs.folder import OutputFolder
 from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, Selector, find, load
 from benchmark_lasso.runs.status import BROKEN, Outcome, Status, most_at_once, summarise
@@ -58,14 +59,19 @@ Listener = Callable[[Entry, Outcome, str], None]
 
 
 class Race:
-    """Use inside ``with WORKERS``, which ends the processes that it starts."""
+    """Loads a suite's plugins, then runs the curves that `folder` does not already hold."""
 
     def __init__(
-        self, suite: Suite, folder: OutputFolder, parallel_config: dict[str, Any] | None = None
+        self,
+        suite: Suite,
+        folder: OutputFolder,
+        workers: Workers,
+        parallel_config: dict[str, Any] | None = None,
     ) -> None:
         self.suite, self.folder, self.parallel_config = suite, folder, parallel_config
+        self.workers = workers
         datasets, objectives, solvers = _load_all(
-            Dataset=suite.dataset, Objective=suite.objective, Solver=suite.solver
+            workers, Dataset=suite.dataset, Objective=suite.objective, Solver=suite.solver
         )
         self.problems = [
             [Entry(dataset, objective, solver, suite.n_repetitions) for solver in solvers]
@@ -82,15 +88,18 @@ class Race:
 
     def run(self, listener: Listener) -> None:
         tasks = self._tasks(listener)
-        for key, outcome, log in dispatch(tasks, self.parallel_config, self.folder.scratch):
-            entry, repetition = self._places[key]
-            outcome = _publishable(outcome)
-            if outcome.hung_in_setup:
-                self._hung_in_setup.add(entry.solver.name)
-            elif outcome.status not in BROKEN:  # a failure is tried again by the next run
-                outcome = self.folder.keep(key, outcome)
-            entry.outcomes[repetition] = outcome
-            listener(entry, outcome, log)
+        with closing(
+            dispatch(tasks, self.workers, self.parallel_config, self.folder.scratch)
+        ) as ended:
+            for key, outcome, log in ended:
+                entry, repetition = self._places[key]
+                outcome = _publishable(outcome)
+                if outcome.hung_in_setup:
+                    self._hung_in_setup.add(entry.solver.name)
+                elif outcome.status not in BROKEN:  # a failure is tried again by the next run
+                    outcome = self.folder.keep(key, outcome)
+                entry.outcomes[repetition] = outcome
+                listener(entry, outcome, log)
         self.finished = True
 
     @property
@@ -158,7 +167,9 @@ class Race:
         if dataset.failure:
             return dataset, ""
         try:
-            return dataset, WORKERS.of(dataset.source).call(hash_data, dataset, self.suite.seed)
+            return dataset, self.workers.of(dataset.source).call(
+                hash_data, dataset, self.suite.seed
+            )
         except CallError as error:
             return replace(dataset, failure=(error.status, f"dataset: {error.detail}")), ""
 
@@ -199,14 +210,14 @@ def _publishable(outcome: Outcome) -> Outcome:
     return replace(outcome, detail=" ".join(public(outcome.detail).split()), points=points)
 
 
-def _load_all(**selectors: Sequence[Selector]) -> list[list[Plugin]]:
+def _load_all(workers: Workers, **selectors: Sequence[Selector]) -> list[list[Plugin]]:
     # Every name is looked up before the first import, so that a typing slip is told at once.
     sources = [
         [source for selector in listed for source in find(kind, selector)]
         for kind, listed in selectors.items()
     ]
     return [
-        _named_apart([plugin for source in found for plugin in load(source, WORKERS.of(source))])
+        _named_apart([plugin for source in found for plugin in load(source, workers.of(source))])
         for found in sources
     ]
 

@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ SPARSE = {"sparse X", "sparse X with an intercept"}
 
 @pytest.fixture(scope="module")
 def worker():
-    with Worker() as worker:
+    with closing(Worker()) as worker:
         yield worker
 
 

@@ -1,5 +1,7 @@
 """Solvers that misbehave cost only their own curves."""
 
+from contextlib import closing
+
 import pytest
 
 from benchmark_lasso.runs.curve import Task, time_curve
@@ -104,7 +106,7 @@ def test_set_up_has_its_own_limit(desk, hook):
         "Objective": "*[criterion=lasso,reg=0.9]",
         "Solver": desk.solver("compiles", edits=[(last, last + slow)]),
     }
-    with Worker() as worker:
+    with closing(Worker()) as worker:
         plugins = [load(*find(*selector), worker)[0] for selector in selectors.items()]
         patient, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=1, setup_limit=60), worker)
         hasty, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=60, setup_limit=0.1), worker)

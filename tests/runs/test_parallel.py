@@ -21,6 +21,7 @@ def test_two_dask_workers_on_loopback_survive_a_crash(desk):
     code, output = desk.run("--suite", suite, "--parallel-config", config)
 
     assert code == 1, output
+    assert "ERROR" not in output
     assert desk.status().status.tolist() == ["converged", "crashed"]
     assert set(desk.results().idx_rep) == {0, 1}
     assert desk.metadata()["workers"] == 2

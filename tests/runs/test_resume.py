@@ -6,7 +6,7 @@ import signal
 import pandas as pd
 import pytest
 
-from benchmark_lasso.runs.dispatch import WORKERS
+from benchmark_lasso.runs.dispatch import new_workers
 from benchmark_lasso.runs.folder import claim
 from benchmark_lasso.runs.race import Race
 from benchmark_lasso.runs.suites import read_suite
@@ -14,6 +14,7 @@ from benchmark_lasso.runs.suites import read_suite
 # Logs each curve, and sticks in compiled code on the second problem while `gate` exists.
 GATED = """
 if n_iter == 0:
+    time.sleep(0.03)  # a briefer curve would be run twice
     with open("curves.log", "a") as log:
         print(self.lmbd, file=log)
 first = pathlib.Path("curves.log").read_text().split()[0]
@@ -93,8 +94,8 @@ def test_changed_data_code_or_settings_are_timed_again(desk, monkeypatch):
 
     def reused(publish=False, **changes):
         config = {"dataset": [str(dataset)], "solver": ["fista", solver], "n-repetitions": 1}
-        with claim(desk.out) as folder, WORKERS:
-            race = Race(read_suite(desk.suite(**config | changes)), folder)
+        with claim(desk.out) as folder, new_workers() as workers:
+            race = Race(read_suite(desk.suite(**config | changes)), folder, workers)
             race.run(lambda *_: None)
             if publish:
                 race.write_results("")
