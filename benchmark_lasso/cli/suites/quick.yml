@@ -14,4 +14,4 @@ solver:
   - omp
   - highs: {form: generation}
 n-repetitions: 5
-timeout: 5
+timeout: 8
