@@ -15,5 +15,6 @@ cdef class ActiveSet(Cholesky):
     cdef int solve(self, double penalty, double accuracy) except -1 nogil
     cdef int factor_support(self) except -1 nogil
     cdef void measure_mismatch(self, double penalty) noexcept nogil
+    cdef bint keeps_sign(self, int slot, double penalty) noexcept nogil
     cdef int minimise_on_face(self, double penalty) except -1 nogil
     cdef double distance_to_face_optimum(self, double penalty) noexcept nogil

@@ -32,7 +32,7 @@ cdef class ActiveSet(Cholesky):
 
     cdef double pivot_cost(self, int support) noexcept nogil:
         """Of one coefficient entering or leaving."""
-        return 150 + support * (20 + 0.15 * support + 0.02 * self.members.size)
+        return 150 + support * (20 + (0.15 + 5e-5 * support) * support + 0.02 * self.members.size)
 
     cdef int solve(self, double penalty, double accuracy) except -1 nogil:
         """Leave no condition violated by more than `accuracy` of its penalty, or by rounding."""
@@ -106,8 +106,12 @@ cdef class ActiveSet(Cholesky):
             self.mismatch[row] = (self.members.gradient[slot]
                                   - penalty * self.members.weight[slot] * self.members.sign[slot])
 
+    cdef inline bint keeps_sign(self, int slot, double penalty) noexcept nogil:
+        return self.members.positive or penalty * self.members.weight[slot] > 0
+
     cdef int minimise_on_face(self, double penalty) except -1 nogil:
         cdef double* coef = self.members.coef
+        cdef const double* sign = self.members.sign
         cdef double length
         cdef int row, slot, blocker
         self.measure_mismatch(penalty)
@@ -119,8 +123,8 @@ cdef class ActiveSet(Cholesky):
             length, blocker = 1, -1
             for row in range(self.size):
                 slot = self.slot[row]
-                if (self.members.sign[slot] * (coef[slot] + length * self.step[row]) < 0
-                        and (self.members.positive or penalty * self.members.weight[slot] > 0)):
+                if (sign[slot] * (coef[slot] + length * self.step[row]) < 0
+                        and self.keeps_sign(slot, penalty)):
                     length, blocker = -coef[slot] / self.step[row], row
             for row in range(self.size):
                 coef[self.slot[row]] += length * self.step[row]
@@ -130,8 +134,8 @@ cdef class ActiveSet(Cholesky):
             coef[self.slot[blocker]] = 0
             for row in range(self.size - 1, -1, -1):
                 slot = self.slot[row]
-                if (self.members.sign[slot] * coef[slot] <= 0 and self.members.sign[slot] * self.step[row] < 0
-                        and (self.members.positive or penalty * self.members.weight[slot] > 0)):
+                if (sign[slot] * coef[slot] <= 0 and sign[slot] * self.step[row] < 0
+                        and self.keeps_sign(slot, penalty)):
                     coef[slot] = 0
                     self.remove(row)
                     memmove(self.mismatch + row, self.mismatch + row + 1,

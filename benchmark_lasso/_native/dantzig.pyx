@@ -5,16 +5,15 @@ from libc.float cimport DBL_EPSILON
 from libc.math cimport copysign
 from libc.string cimport memcpy, memset
 
+from benchmark_lasso._native.basis cimport Side
 from benchmark_lasso._native.cholesky cimport Cholesky
 from benchmark_lasso._native.design cimport Design
-from benchmark_lasso._native.simplex cimport Side, Simplex
+from benchmark_lasso._native.simplex cimport Simplex
 from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet
 
-cdef double T[16]
-def tune(int i, double v):
-    T[i] = v
-for _i, _v in enumerate([0.7, 0.8, 1.0, 0.7, 2, 1]):
-    T[_i] = _v
+cdef double NEARLY_TIGHT = 0.75  # constraints this close are admitted beside the violated ones
+cdef enum:
+    PRUNED_ROUNDS = 30  # after these the working set only grows, which rules out cycling
 
 
 @cython.final
@@ -31,9 +30,10 @@ cdef class DantzigSolver:
     def __cinit__(self, WorkingSet members):
         self.design, self.members, self.simplex = members.design, members, Simplex(members)
         self.values = self.design.space.doubles(self.design.p)
-        members.growth, members.spare = T[2], T[3]
+        members.spare = 0.7
+        cdef Cholesky factor = Cholesky(members)
         with nogil:
-            self.start_from_lasso()
+            self.start_from_lasso(factor)
 
     def solve(self, const double[::1] alphas, const Py_ssize_t[:] order, double tol,
               double[:, ::1] coefs, double[::1] intercepts, double[::1] objectives,
@@ -52,25 +52,23 @@ cdef class DantzigSolver:
                     duals[row, self.members.column[self.simplex.dual.slot[a]]] = (
                         self.simplex.dual.x[a])
 
-    cdef int start_from_lasso(self) except -1 nogil:
+    cdef int start_from_lasso(self, Cholesky factor) except -1 nogil:
         """The lasso's support, as both supports, is a feasible basis if it is independent."""
-        cdef int slot, size = self.members.size
+        cdef int slot
         cdef double pivot, sign
         self.check_limit()
         self.members.fill_gram()
-        with gil:
-            factor = Cholesky(self.members)
-            factor.reserve(self.members.pick_nonzero(self.members.coef))
-            for slot in range(size):
-                if self.members.coef[slot] != 0:
-                    pivot = factor.border(slot)
-                    if pivot > 1e-10 * self.members.norm[slot] ** 2:
-                        factor.append_bordered(slot, pivot)
-                        sign = copysign(1, self.members.coef[slot])
-                        self.simplex.primal.insert(slot, sign, 0)
-                        self.simplex.dual.insert(slot, sign, 0)
-                    self.design.space.poll()
-            self.design.space.release(factor.lower)
+        factor.reserve(self.members.pick_nonzero(self.members.coef))
+        for slot in range(self.members.size):
+            if self.members.coef[slot] != 0:
+                pivot = factor.border(slot)
+                if pivot > 1e-10 * self.members.norm[slot] ** 2:
+                    factor.append_bordered(slot, pivot)
+                    sign = copysign(1, self.members.coef[slot])
+                    self.simplex.primal.insert(slot, sign, 0)
+                    self.simplex.dual.insert(slot, sign, 0)
+                self.design.space.poll()
+        self.design.space.release(factor.lower)
         return self.simplex.invert()
 
     cdef int check_limit(self) except -1 nogil:
@@ -94,14 +92,14 @@ cdef class DantzigSolver:
                 return gap
         if self.rounds == 0:  # what is nearly tight at the start is likely to matter
             self.simplex.evaluate(penalty, 0)
-            self.inspect(self.simplex.primal, 0, T[0])
+            self.inspect(self.simplex.primal, 0, NEARLY_TIGHT)
             self.inspect(self.simplex.dual, 0, 1)
         while True:
             self.rounds += 1
             attempt += 1
             self.check_limit()
             self.simplex.solve(penalty)
-            if attempt < 30:  # after that the set only grows, which rules out cycling
+            if attempt < PRUNED_ROUNDS:
                 self.prune()
             size = self.members.size
             gap = self.certify(penalty)
@@ -147,15 +145,15 @@ cdef class DantzigSolver:
             violated += value > side.level + side.z_tolerance
         if violated or not solved:
             self.members.admit(side.level, nearly * side.level,
-                               <int> (T[4] * violated) + 4 if solved else self.design.p)
+                               violated + 4 if solved else self.design.p)
         return reach
 
     cdef double certify(self, double penalty) except -1 nogil:
         """The larger of the relative duality gap and the relative constraint violation."""
         cdef double bound = 0, violation = 0, u
         cdef int i, solved = self.members.size
-        cdef double primal_reach = self.inspect(self.simplex.primal, solved, T[1])
-        cdef double dual_reach = self.inspect(self.simplex.dual, solved, T[1])
+        cdef double primal_reach = self.inspect(self.simplex.primal, solved, NEARLY_TIGHT)
+        cdef double dual_reach = self.inspect(self.simplex.dual, solved, NEARLY_TIGHT)
         self.objective = 0
         for i in range(self.simplex.primal.size):
             self.objective += abs(self.simplex.primal.x[i])

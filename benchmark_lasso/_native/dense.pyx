@@ -1,5 +1,6 @@
 """Dense designs, float32 or float64, stored by columns or by rows."""
 
+cimport cython
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from libc.string cimport memcpy, memset
 from scipy.linalg.cython_blas cimport dgemm, dsyrk
@@ -34,8 +35,8 @@ cdef class ColumnMajor(Design):
         self.itemsize = self.view.itemsize
         self.single = self.itemsize == 4
         self.prepare(self.view.shape[0], self.view.shape[1], y, sample_weight, centred)
-        self.bytes = self.n * self.p * self.itemsize
-        self.pass_cost = self.p * (3 + self.n * self.itemsize * 0.025)
+        self.spare_bytes = self.n * self.p * self.itemsize // 6
+        self.pass_cost = self.p * (1 + self.n * self.itemsize * 0.02)
         with nogil:
             self.arrange()
             self.summarise()
@@ -59,18 +60,18 @@ cdef class ColumnMajor(Design):
         """Point q at four columns, from `row` on. Past `count`, the last one repeats."""
         cdef int c, j
         for c in range(4):
-            j = min(first + c, count - 1)
-            if columns:
-                j = columns[j]
+            j = columns[min(first + c, count - 1)]
             q.x[c] = self.column(j) + row * self.itemsize
             q.shift[c] = self.mean[j]
 
-    cdef int poll_at(self, Py_ssize_t line, Py_ssize_t length) except -1 nogil:
+    @cython.final
+    cdef inline int poll_at(self, Py_ssize_t line, Py_ssize_t length) except -1 nogil:
         if (line * length) % POLL_ENTRIES >= POLL_ENTRIES - 4 * length:
             self.space.poll()
         return 0
 
-    cdef void recentre(self, int j, double offset) noexcept nogil:
+    @cython.final
+    cdef inline void recentre(self, int j, double offset) noexcept nogil:
         """Move column j's sums from around mean[j], a first guess, to around the true mean."""
         cdef double step = offset * (1 / self.total_weight)
         self.mean[j] += step
@@ -79,33 +80,42 @@ cdef class ColumnMajor(Design):
     cdef int moments(self, const double* v) except -1 nogil:
         cdef quad q
         cdef double sums[12]
-        cdef int first, c, j
-        for first in range(0, self.p, 4):
+        cdef int first, c, j, quarter = (self.p + 3) // 4
+        # A pass takes a column from each quarter of X, so that it reads four unbroken streams.
+        for first in range(quarter):
             for c in range(4):
-                q.x[c] = self.data + min(first + c, self.p - 1) * self.stride
+                q.x[c] = self.data + min(first + c * quarter, self.p - 1) * self.stride
                 q.shift[c] = entry(q.x[c], self.anchor, self.single) if self.centred else 0
             quad_moments(&q, self.single, self.n, self.weight, v, sums)
-            for c in range(min(4, self.p - first)):
-                j = first + c
+            for c in range(4):
+                j = min(first + c * quarter, self.p - 1)
                 self.mean[j], self.norm[j], self.xty[j] = q.shift[c], sums[4 + c], sums[8 + c]
                 if self.centred:
-                    ColumnMajor.recentre(self, j, sums[c])
-            self.poll_at(first, self.n)
+                    self.recentre(j, sums[c])
+            self.poll_at(4 * first, self.n)
         return 0
 
     cdef int correlate(self, const int* columns, int count, const double* v,
                        double* out) except -1 nogil:
         cdef quad q
-        cdef double last[4]
-        cdef int first
+        cdef double sums[4]
+        cdef int first, c, j, quarter = (count + 3) // 4
         v = self.scaled(v)
+        if columns == NULL:
+            for first in range(quarter):
+                for c in range(4):
+                    j = min(first + c * quarter, count - 1)
+                    q.x[c], q.shift[c] = self.data + j * self.stride, self.mean[j]
+                quad_dots(&q, self.single, self.n, v, sums)
+                for c in range(4):
+                    out[min(first + c * quarter, count - 1)] = sums[c]
+                self.poll_at(4 * first, self.n)
+            return 0
         for first in range(0, count, 4):
             self.load(&q, columns, first, count, 0)
-            if first + 4 <= count:
-                quad_dots(&q, self.single, self.n, v, out + first)
-            else:
-                quad_dots(&q, self.single, self.n, v, last)
-                memcpy(out + first, last, (count - first) * sizeof(double))
+            quad_dots(&q, self.single, self.n, v, sums)
+            for c in range(min(4, count - first)):
+                out[first + c] = sums[c]
             self.poll_at(first, self.n)
         return 0
 
@@ -157,7 +167,8 @@ cdef class ColumnMajor(Design):
             else:
                 for j from start <= j < stop by GRAM_COLUMNS:
                     self.add_products(columns, j, min(j + GRAM_COLUMNS, stop), row, rows, out, ld)
-            self.space.poll()
+            if stop > 32:
+                self.space.poll()
         return 0
 
     cdef int add_packed_products(self, const int* columns, int start, int stop, Py_ssize_t row,
@@ -192,7 +203,7 @@ cdef class ColumnMajor(Design):
         return 0
 
     cdef double read_cost(self, const int* columns, int count) noexcept nogil:
-        return 1.3 * count * self.pass_cost / self.p
+        return count * (12 + 1.1 * self.pass_cost / self.p)
 
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
         return count * (2 + 0.06 * self.n)
@@ -300,7 +311,7 @@ cdef class RowMajor(ColumnMajor):
             self.poll_at(first, self.p)
         if self.centred:
             for j in range(self.p):
-                ColumnMajor.recentre(self, j, offset[j])
+                self.recentre(j, offset[j])
         self.space.release(offset)
         return 0
 

@@ -4,6 +4,12 @@ from benchmark_lasso._native.sketch cimport Sketch
 from benchmark_lasso._native.vector cimport narrow_column, narrow_vector
 from benchmark_lasso._native.working_set cimport WorkingSet
 
+cdef enum Outcome:
+    GAVE_UP
+    OUT_OF_DIGITS  # float32 resolves no more: measure the gradient and run again
+    CONVERGED
+
+
 # One member, as if its column had unit norm.
 ctypedef struct Coordinate:
     narrow_column* column  # NULL if the sketch has no copy
@@ -25,14 +31,25 @@ cdef class Descent:
     cdef int capacity
     cdef double unit  # of the vectors below, which keeps them in the range of float32
     cdef narrow_vector fitted, latest, earlier  # X times: all steps so far; those two steps
+    cdef narrow_vector clipped
+    # The gradient times each step. Kept by recurrence: as a product with `fitted` it would cancel.
+    cdef double latest_pull, earlier_pull
     cdef double pace  # sweeps per digit of accuracy, as last seen
+    cdef double spent_elsewhere, patience  # see `forgive`
+    cdef unsigned long long seed
     cdef readonly long sweeps
 
     cdef double expected_cost(self, double violation, double accuracy) noexcept nogil
+    cdef void forgive(self, double spent) noexcept nogil
     cdef int run(self, double penalty, double accuracy, double budget,
                  double extrapolation) except -1 nogil
     cdef int begin(self, double penalty, double extrapolation) except -1 nogil
     cdef narrow_column* column(self, Coordinate* c) noexcept nogil
     cdef void move(self, Coordinate* c, double amount, narrow_vector* v) noexcept nogil
+    cdef void shuffle(self, int count) noexcept nogil
+    cdef double gradient(self, Coordinate* c) noexcept nogil
+    cdef double inner(self, narrow_vector* u, narrow_vector* v) noexcept nogil
     cdef double sweep(self, int count, bint backwards) noexcept nogil
-    cdef void accelerate(self, int count) noexcept nogil
+    cdef bint accelerate(self, int count) noexcept nogil
+    cdef void jump(self, int count, double slope) noexcept nogil
+    cdef bint crosses(self, Coordinate* c) noexcept nogil

@@ -1,46 +1,61 @@
 """Coordinate descent, for working sets whose Gram block is not worth its cost.
 
-Sweeps alternate in direction. After each, the objective is minimised over the plane spanned by
-that sweep's step and the step before, with the signs held. Once the signs have settled, this is
-close to conjugate gradients with a Gauss-Seidel preconditioner.
+Sweeps alternate in direction, or go at random if that is slow. After each, the objective is
+minimised over the plane of that sweep's step and the step before, with the signs held. Once the
+signs have settled, this is close to conjugate gradients with a Gauss-Seidel preconditioner.
 """
 
 cimport cython
-from libc.math cimport copysign, log10
+from libc.math cimport copysign, log10, sqrt
 
 from benchmark_lasso._native.sketch cimport Sketch
 from benchmark_lasso._native.vector cimport (
     narrow_clear, narrow_column, narrow_inner, narrow_mix, narrow_step, narrow_vector,
 )
-from benchmark_lasso._native.working_set cimport WorkingSet, pull
+from benchmark_lasso._native.working_set cimport WorkingSet, pull, violation_at
 
 cdef enum:
     SWEEPS_PER_FULL_SWEEP = 5  # the others skip the coefficients at zero
     SWEEPS_PER_FORECAST = 5
     MOST_SWEEPS = 2000
     OVERHEAD_IN_SWEEPS = 8     # copying, and the float64 gradient afterwards
+    FAST_PACE = 3
+    SLOW_PACE = 10
+
+cdef double RESOLUTION = 1e-4  # of a step, beside the sum of all the steps of a run
 
 
 @cython.final
 cdef class Descent:
     def __cinit__(self, WorkingSet members):
-        self.members, self.sketch, self.pace = members, Sketch(members.design), 3
+        self.members, self.sketch, self.pace = members, Sketch(members.design), FAST_PACE
+        self.patience = 100
 
     cdef double expected_cost(self, double violation, double accuracy) noexcept nogil:
         return ((OVERHEAD_IN_SWEEPS + self.pace * log10(max(violation / accuracy, 2)))
                 * self.sketch.sweep_cost(self.members.column, self.members.size))
 
+    cdef void forgive(self, double spent) noexcept nogil:
+        """Note work done by other means. After enough of it, a slow pace is worth testing again."""
+        self.spent_elsewhere += spent
+        if self.pace > FAST_PACE and self.spent_elsewhere > self.patience * self.sketch.sweep_cost(
+            self.members.column, self.members.size
+        ):
+            self.pace, self.spent_elsewhere = FAST_PACE, 0
+            self.patience *= 3
+
     cdef int run(self, double penalty, double accuracy, double budget,
                  double extrapolation) except -1 nogil:
-        """Descend until no violation exceeds `accuracy` of its penalty; return whether it did.
+        """Descend until no violation exceeds `accuracy` of its penalty; return an Outcome.
 
-        Gives up once the rest is forecast to cost more than `budget`. One run gains five digits
-        at most. Precondition: the gradient is up to date; afterwards it is not.
+        Gives up once the rest is forecast to cost more than `budget`.
+        Precondition: the gradient is up to date; afterwards it is not.
         """
         cdef int slot, done, count, size = self.members.size
         cdef double cost = self.sketch.sweep_cost(self.members.column, size)
-        cdef double worst, first = 0
-        cdef bint full = True, converged = False
+        cdef double worst, first = 0, usual_pace = self.pace
+        cdef bint full = True
+        cdef Outcome outcome = GAVE_UP
         cdef Coordinate* c
         self.begin(penalty, extrapolation)
         for done in range(1, MOST_SWEEPS):
@@ -48,25 +63,30 @@ cdef class Descent:
             for slot in range(size):
                 c = self.visited[count] = self.coordinates + slot
                 count += full | (c.coef != 0) | (c.earlier != 0)
+            if self.pace > SLOW_PACE:
+                self.shuffle(count)
             worst = self.sweep(count, done % 2 == 0)
             if done == 1:
                 first = worst
             elif done > 2:
-                self.pace = (done - 1) / max(log10(first / max(worst, accuracy)), 0.01)
-            converged = worst <= accuracy and full
-            if converged:
+                self.pace = (done - 1) / max(log10(first / max(worst, accuracy)), 0.1)
+            if worst <= accuracy and full:
+                outcome = CONVERGED
                 break
-            self.accelerate(count)
+            if not self.accelerate(count) and done > 1:
+                outcome = OUT_OF_DIGITS
+                break
             full = worst <= 2 * accuracy or done % SWEEPS_PER_FULL_SWEEP == 0 or done < 3
             if done * cost > 2 * budget or (
-                done % SWEEPS_PER_FORECAST == 0
+                done % SWEEPS_PER_FORECAST == 0 and 4 * done * cost > budget
                 and self.pace * log10(worst / accuracy) * cost > budget
             ):
                 break
             self.members.design.space.poll()
+        self.pace = sqrt(self.pace * usual_pace)
         for slot in range(size):
             self.members.coef[slot] = self.coordinates[slot].coef / self.members.norm[slot]
-        return converged
+        return outcome
 
     cdef int begin(self, double penalty, double extrapolation) except -1 nogil:
         """Set up, and repeat that multiple of the path's last step: it is linear between knots."""
@@ -74,8 +94,10 @@ cdef class Descent:
         cdef double norm, step
         cdef Coordinate* c
         if self.capacity == 0:
-            self.fitted, self.latest = self.sketch.vector(), self.sketch.vector()
-            self.earlier = self.sketch.vector()
+            self.sketch.allocate(&self.fitted)
+            self.sketch.allocate(&self.latest)
+            self.sketch.allocate(&self.earlier)
+            self.sketch.allocate(&self.clipped)
         if size > self.capacity:
             self.capacity = 2 * size
             self.coordinates = <Coordinate*> self.members.design.space.take(
@@ -91,10 +113,11 @@ cdef class Descent:
             c.coef, c.gradient = self.members.coef[slot] * norm, self.members.gradient[slot] / norm
             c.level = penalty * self.members.weight[slot] / norm
             c.relative = 1 / (c.level or self.members.design.target_norm)
-            self.unit = max(self.unit, abs(c.gradient - copysign(c.level, c.coef)) if c.coef else
-                            pull(c.gradient, self.members.positive) - c.level)
+            self.unit = max(self.unit,
+                            violation_at(c.coef, c.gradient, c.level, self.members.positive))
         narrow_clear(&self.fitted)
         narrow_clear(&self.earlier)
+        self.earlier_pull = 0
         for slot in range(size if extrapolation else 0):
             c = self.coordinates + slot
             step = extrapolation * self.members.trend[slot] * self.members.norm[slot]
@@ -111,12 +134,27 @@ cdef class Descent:
         if amount != 0:
             narrow_step(self.column(c), amount / self.unit, NULL, v)
 
+    cdef void shuffle(self, int count) noexcept nogil:
+        """Where the columns share one strong factor, any fixed order is very slow."""
+        cdef int i, j
+        for i in range(count - 1, 0, -1):
+            self.seed = self.seed * 6364136223846793005ULL + 1442695040888963407ULL
+            j = ((self.seed >> 32) * (i + 1)) >> 32
+            self.visited[i], self.visited[j] = self.visited[j], self.visited[i]
+
+    cdef inline double gradient(self, Coordinate* c) noexcept nogil:
+        return c.gradient - self.unit * narrow_step(NULL, 0, self.column(c), &self.fitted)
+
+    cdef inline double inner(self, narrow_vector* u, narrow_vector* v) noexcept nogil:
+        return narrow_inner(u, v) * self.unit ** 2
+
     cdef double sweep(self, int count, bint backwards) noexcept nogil:
         """Returns the worst relative violation met."""
         cdef narrow_column* moved = NULL
         cdef narrow_column* column
         cdef Coordinate* c
-        cdef double target, change = 0, worst = 0, unit = self.unit, per_unit = 1 / self.unit
+        cdef double unit = self.unit, per_unit = 1 / self.unit
+        cdef double gradient, target, change = 0, worst = 0, gain = 0
         cdef bint positive = self.members.positive
         cdef int i
         self.sweeps += 1
@@ -125,56 +163,95 @@ cdef class Descent:
             c = self.visited[count - 1 - i if backwards else i]
             column = self.column(c)
             # Each column's update is made in the same loop as the next one's product.
-            target = c.coef + c.gradient - unit * narrow_step(moved, change * per_unit, column,
-                                                              &self.fitted)
+            gradient = c.gradient - unit * narrow_step(moved, change * per_unit, column,
+                                                       &self.fitted)
+            target = c.coef + gradient
             target = copysign(max(pull(target, positive) - c.level, 0), target)
             change = c.latest = target - c.coef
             c.coef, moved = target, column if change != 0 else NULL
+            gain += change * (gradient - 0.5 * change)
             worst = max(worst, abs(change) * c.relative)
         narrow_step(moved, change * per_unit, NULL, &self.fitted)
         narrow_mix(-1, &self.latest, 1, &self.fitted)
+        self.latest_pull = gain - 0.5 * self.inner(&self.latest, &self.latest)
+        self.earlier_pull -= self.inner(&self.latest, &self.earlier)
         return worst
 
-    cdef void accelerate(self, int count) noexcept nogil:
+    cdef bint accelerate(self, int count) noexcept nogil:
+        """Returns False, and does nothing, if the step is lost in the rounding of `fitted`."""
         cdef narrow_vector* u = &self.latest
         cdef narrow_vector* v = &self.earlier
-        cdef double a = 0, b = 0, u_slope = 0, v_slope = 0, gain = 0, force, change
+        cdef double a = 0, b = 0, u_slope = 0, v_slope = 0, gradient
+        cdef Coordinate* c
+        cdef int i
+        if narrow_inner(u, u) < RESOLUTION ** 2 * narrow_inner(&self.fitted, &self.fitted):
+            return False
+        for i in range(count):
+            c = self.visited[i]
+            if c.coef != 0:
+                u_slope -= copysign(c.level, c.coef) * c.latest
+                v_slope -= copysign(c.level, c.coef) * c.earlier
+            elif c.latest != 0 or c.earlier != 0:  # it must stay at zero, so neither may move it
+                gradient = self.gradient(c)
+                self.latest_pull -= gradient * c.latest
+                self.earlier_pull -= gradient * c.earlier
+                self.move(c, -c.latest, u)
+                self.move(c, -c.earlier, v)
+                c.latest = c.earlier = 0
+        u_slope += self.latest_pull
+        v_slope += self.earlier_pull
+        cdef double uu = self.inner(u, u), uv = self.inner(u, v), vv = self.inner(v, v)
+        if uu > 0:
+            if vv - uv * (uv / uu) > 1e-5 * vv:
+                b = (v_slope - u_slope * (uv / uu)) / (vv - uv * (uv / uu))
+            a = (u_slope - b * uv) / uu
+
+        narrow_mix(b, v, a, u)
+        self.earlier_pull = a * self.latest_pull + b * self.earlier_pull
+        for i in range(count):
+            c = self.visited[i]
+            c.earlier = a * c.latest + b * c.earlier
+        self.jump(count, a * u_slope + b * v_slope)
+        self.earlier_pull += self.latest_pull - self.inner(v, v) - self.inner(u, v)
+        narrow_mix(1, v, 1, u)
+        return True
+
+    cdef void jump(self, int count, double slope) noexcept nogil:
+        """Take the step in `earlier`, as far as the signs allow.
+
+        Either each coefficient that would cross zero stops there, or the whole step stops at the
+        first of them. The one drops many at once; the other can follow a narrow valley.
+        """
+        cdef narrow_vector* v = &self.earlier
+        cdef double share = 1, undone_pull = 0, undone_penalty = 0, undone
+        cdef bint clip = False
         cdef Coordinate* c
         cdef int i
         for i in range(count):
             c = self.visited[i]
-            if c.coef == 0:  # it must stay there, so neither direction may move it
-                self.move(c, -c.latest, u)
-                self.move(c, -c.earlier, v)
-                c.latest = c.earlier = 0
-            force = c.gradient - copysign(c.level, c.coef)
-            u_slope += force * c.latest
-            v_slope += force * c.earlier
-        u_slope = u_slope / self.unit ** 2 - narrow_inner(u, &self.fitted)
-        v_slope = v_slope / self.unit ** 2 - narrow_inner(v, &self.fitted)
-        cdef double uu = narrow_inner(u, u), uv = narrow_inner(u, v), vv = narrow_inner(v, v)
-        if uu > 0:
-            if vv - uv * uv / uu > 1e-5 * vv:
-                b = (v_slope - u_slope * uv / uu) / (vv - uv * uv / uu)
-            a = (u_slope - b * uv) / uu
+            if self.crosses(c):
+                if not clip:
+                    clip = True
+                    narrow_mix(0, &self.clipped, 1, v)
+                share, undone = min(share, -c.coef / c.earlier), -c.coef - c.earlier
+                undone_pull += self.gradient(c) * undone
+                undone_penalty += copysign(c.level, c.coef) * undone
+                self.move(c, undone, &self.clipped)
+        if clip:
+            clip = (slope + undone_pull - undone_penalty
+                    - 0.5 * self.inner(&self.clipped, &self.clipped)
+                    > slope * share * (1 - 0.5 * share))
+            narrow_mix(0 if clip else share, v, clip, &self.clipped)
+            self.earlier_pull += undone_pull if clip else (share - 1) * self.earlier_pull
+        narrow_mix(1, &self.fitted, 1, v)
+        for i in range(count):
+            c = self.visited[i]
+            if self.crosses(c) and (clip or -c.coef / c.earlier <= share):
+                c.earlier = -c.coef
+            elif not clip:
+                c.earlier *= share
+            c.coef += c.earlier
+            c.earlier += c.latest
 
-        # v becomes the jump a u + b v, less whatever would cross zero.
-        narrow_mix(b, v, a, u)
-        for i in range(count):
-            c = self.visited[i]
-            change = a * c.latest + b * c.earlier
-            if c.coef * (c.coef + change) < 0 and (c.level or self.members.positive):
-                self.move(c, -c.coef - change, v)
-                change = -c.coef
-            c.earlier = change
-            gain += (c.gradient - copysign(c.level, c.coef)) * change
-        cdef bint accepted = (
-            gain / self.unit ** 2 > narrow_inner(v, &self.fitted) + 0.5 * narrow_inner(v, v))
-        if accepted:
-            narrow_mix(1, &self.fitted, 1, v)
-        narrow_mix(accepted, v, 1, u)
-        for i in range(count):
-            c = self.visited[i]
-            change = c.earlier if accepted else 0
-            c.coef += change
-            c.earlier = c.latest + change
+    cdef inline bint crosses(self, Coordinate* c) noexcept nogil:
+        return c.coef * (c.coef + c.earlier) < 0 and (c.level > 0 or self.members.positive)

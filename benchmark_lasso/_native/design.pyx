@@ -3,7 +3,7 @@
 from libc.math cimport sqrt
 from libc.string cimport memcpy, memset
 
-from benchmark_lasso._native.vector cimport dot, narrow_column
+from benchmark_lasso._native.vector cimport dot, narrow_column, sum_of
 from benchmark_lasso._native.workspace cimport Workspace
 
 
@@ -43,8 +43,7 @@ cdef class Design:
             self.target_mean = shift = y[self.anchor]
             for i in range(n):
                 y[i] -= shift
-                self.scratch[i] = 1
-            shift = dot(self.weight if self.weight else self.scratch, y, n) / self.total_weight
+            shift = (dot(self.weight, y, n) if self.weight else sum_of(y, n)) / self.total_weight
             self.target_mean += shift
             for i in range(n):
                 y[i] -= shift

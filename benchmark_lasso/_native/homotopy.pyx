@@ -1,6 +1,6 @@
 """The exact lasso path: LARS with the drop rule, on a working set.
 
-The constraints are convex along a segment, so a check of the other columns at its end covers it all.
+The constraints are convex along a segment, so checking the other columns at its end is enough.
 Ties are settled one variable at a time, by steps of length zero and the least-index rule.
 """
 
@@ -77,7 +77,7 @@ cdef class Homotopy:
             share = max(share, least)
             if share == 0:
                 break
-            penalty = self.penalty - share * (self.penalty - self.floor) if share < 1 else self.floor
+            penalty = self.floor + (1 - share) * (self.penalty - self.floor)
             memcpy(self.members.previous, self.members.coef, self.members.size * sizeof(double))
             for row in range(self.active.size):
                 slot = self.active.slot[row]
@@ -116,7 +116,7 @@ cdef class Homotopy:
 
     cdef int first_event(self, double* share) noexcept nogil:
         """The slot that first enters or leaves, or -1, and the share of the step made by then."""
-        cdef double noise = 0, end, room, overshoot, tie = TIE * self.penalty
+        cdef double noise = 0, end, unit, room, overshoot, tie = TIE * self.penalty
         cdef int slot, row, event = -1
         for row in range(self.active.size):
             noise += (self.active.step[row] * self.members.norm[self.active.slot[row]]) ** 2
@@ -125,9 +125,9 @@ cdef class Homotopy:
         share[0] = 1
         for slot in range(self.members.size):
             if self.active.inside[slot]:
-                room = self.members.sign[slot] * self.members.coef[slot] * self.members.norm[slot] ** 2
-                overshoot = -room - (self.members.sign[slot] * self.active.work[slot]
-                                     * self.members.norm[slot] ** 2)
+                unit = self.members.sign[slot] * self.members.norm[slot] ** 2
+                room = unit * self.members.coef[slot]
+                overshoot = -room - unit * self.active.work[slot]
             elif self.barred[self.members.column[slot]]:
                 continue
             else:

@@ -1,24 +1,25 @@
 """The lasso's outer loop: solve on a working set, certify, let the worst violators in, repeat."""
 
 cimport cython
-from libc.math cimport INFINITY, copysign, sqrt
+from libc.math cimport INFINITY, sqrt
 from libc.string cimport memcpy
 
 from benchmark_lasso._native.active_set cimport ActiveSet
 from benchmark_lasso._native.certificate cimport (
     Certificate, certify_members, certify_outsiders, relative_gap,
 )
-from benchmark_lasso._native.descent cimport Descent
+from benchmark_lasso._native.descent cimport CONVERGED, GAVE_UP, Descent
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport dot
-from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet, pull
+from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet, pull, violation_at
 
-import os
-cdef double T[16]
-def tune(int i, double v):
-    T[i] = v
-for _i, _v in enumerate([1.0, 1.0, 0.9, 0.1, 0.3, 1.0, 0.3, 2.0, 0.02, 4, 0, 0, 0.4]):
-    T[_i] = _v
+# An inner solve aims at this share of `tol`: a violation of x gives a gap of about x.
+cdef double INNER_SHARE = 0.3
+# While violators are still arriving, descent cuts the violation only by these factors.
+cdef double SLACK_WHILE_GROWING = 0.1, SLACK_WHILE_SETTLING = 0.02
+cdef double NEARLY_VIOLATED = 0.95
+cdef enum:
+    PRUNED_ROUNDS = 50  # after these the working set only grows, which rules out cycling
 
 
 @cython.final
@@ -33,7 +34,9 @@ cdef class LassoSolver:
     cdef bint has_residual  # and it is up to date
     cdef int max_rounds
     cdef int ahead          # penalties still to come, this one included
-    cdef double objective, last_penalty, penalty_before, extrapolation
+    cdef double objective, last_penalty, penalty_before
+    cdef double extrapolation        # the multiple of the path's last step that leads here
+    cdef double spent, spent_before  # on exact solves: at this penalty, and at recent ones
     cdef readonly int rounds
 
     def __cinit__(self, Design design, weights, bint positive, int max_rounds):
@@ -41,9 +44,6 @@ cdef class LassoSolver:
         self.members = WorkingSet(design, weights, positive)
         self.exact = ActiveSet(self.members)
         self.descent = Descent(self.members)
-        self.members.batch = <int> max(T[9] + T[0] * sqrt(design.p), min(T[10] * design.p, T[11] * design.n))
-        self.members.screen.share = T[12]
-        self.members.growth, self.members.spare = T[1], T[6]
 
     def start_from(self, const double[::1] coef):
         """Precondition: nothing has been solved yet."""
@@ -64,12 +64,12 @@ cdef class LassoSolver:
               double[:, ::1] coefs, double[::1] intercepts, double[::1] objectives,
               double[::1] gaps):
         """Solve for each penalty n alpha, taken in `order`. `coefs` must hold zeros."""
-        cdef Py_ssize_t i, row, count = order.shape[0], n = self.design.n
+        cdef Py_ssize_t i, row, following, count = order.shape[0], n = self.design.n
         with nogil:
             for i in range(count):
                 row, self.ahead = order[i], count - i
-                gaps[row] = self.solve_one(n * alphas[row], n * alphas[order[min(i + 1, count - 1)]],
-                                           tol)
+                following = order[min(i + 1, count - 1)]
+                gaps[row] = self.solve_one(n * alphas[row], n * alphas[following], tol)
                 intercepts[row] = self.members.write(&coefs[row, 0])
                 objectives[row] = self.objective / n
 
@@ -87,19 +87,19 @@ cdef class LassoSolver:
 
     cdef double solve_one(self, double penalty, double upcoming, double tol) except -1 nogil:
         cdef Certificate certificate
-        cdef double gap = 1, accuracy = T[4] * tol
+        cdef double level, gap = 1, best_gap = INFINITY, accuracy = max(INNER_SHARE * tol, 1e-16)
         cdef int violated, added, attempt, futile = 0
         cdef bint reached = False
         self.note_last_step(penalty)
-        if self.members.admit_all_if_cheaper(self.ahead + 1):
-            self.descent.pace = INFINITY
+        # With the screen, a point on a path costs about a third of a pass.
+        self.members.admit_all_if_cheaper(0.3 * self.ahead + 1.5)
         if self.members.size:
-            reached = self.improve(penalty, accuracy, 0)
+            reached = self.improve(penalty, accuracy, 0, False)
         self.extrapolation = 0
         for attempt in range(self.max_rounds + 1):
             certificate = certify_members(self.exact, self.used_exact, penalty,
                                           self.residual_norm(), tol)
-            self.search(penalty, certificate.margin, T[2] * min(penalty, upcoming))
+            self.search(penalty, certificate.margin, NEARLY_VIOLATED * min(penalty, upcoming))
             violated = certify_outsiders(&certificate, self.members)
             gap = relative_gap(&certificate)
             self.objective = 0.5 * certificate.residual_norm ** 2 + certificate.l1
@@ -107,20 +107,23 @@ cdef class LassoSolver:
                 break
             self.rounds += 1
             if violated:
-                if attempt < 50:  # after that the set only grows, which rules out cycling
+                if attempt < PRUNED_ROUNDS:
                     self.exact.prune(penalty)
-                added = self.members.admit(penalty, T[2] * penalty, <int> (T[7] * violated) + 4)
-                reached = self.improve(penalty, accuracy, T[3] if added < violated else T[8])
+                added = self.members.admit(penalty, NEARLY_VIOLATED * penalty, 2 * violated + 4)
+                reached = self.improve(penalty, accuracy, SLACK_WHILE_GROWING if added < violated
+                                       else SLACK_WHILE_SETTLING, False)
             else:
-                futile += self.used_exact or accuracy < 1e-17
-                if futile > 2:
+                futile += gap > 0.5 * best_gap
+                best_gap = min(best_gap, gap)
+                if futile > (2 if self.used_exact else 8):
                     break
                 if reached:
                     accuracy *= min(0.5, max(0.5 * tol / gap, 1e-4))
-                reached = self.improve(penalty, accuracy, 0)
-        if upcoming < penalty:
-            self.exact.prune(penalty)
-            self.members.admit(penalty, 2 * upcoming - penalty, self.design.p)
+                reached = self.improve(penalty, accuracy, 0, futile > 0)
+        if upcoming < penalty:  # the strong rule, at half its width where members cost more
+            level = penalty - (1 if self.used_exact else 2) * (penalty - upcoming)
+            self.exact.prune(level)
+            self.members.admit(penalty, level, self.design.p)
         return gap
 
     cdef int need_residual(self) except -1 nogil:
@@ -145,60 +148,78 @@ cdef class LassoSolver:
 
     cdef int search(self, double penalty, double margin, double interest) except -1 nogil:
         if self.members.size == 0:
-            self.need_residual()
             return self.members.screen.search_target(interest, margin)
         return self.members.screen.search(self.members.residual, penalty, margin, interest)
 
     cdef void note_last_step(self, double penalty) noexcept nogil:
         """Leave in `trend` the change of each coefficient since the penalty before."""
-        cdef double ratio = (penalty - self.last_penalty) / (self.last_penalty - self.penalty_before)
+        cdef double last = self.last_penalty
+        cdef double ratio = (penalty - last) / (last - self.penalty_before)
         cdef int slot
         self.extrapolation = ratio if self.penalty_before > 0 and 0 < ratio < 2 else 0
         self.penalty_before, self.last_penalty = self.last_penalty, penalty
+        self.spent_before, self.spent = 0.5 * (self.spent_before + self.spent), 0
         for slot in range(self.members.size):
             self.members.trend[slot] = self.members.coef[slot] - self.members.previous[slot]
             self.members.previous[slot] = self.members.coef[slot]
 
-    cdef int improve(self, double penalty, double accuracy, double slack) except -1 nogil:
+    cdef int improve(self, double penalty, double accuracy, double slack,
+                     bint stuck) except -1 nogil:
         """Solve on the working set, by whichever method is forecast to cost less.
 
         Descent may stop at `slack` times the present violation: more columns are yet to come.
         Returns whether it went all the way to `accuracy`.
         """
-        cdef int slot, entering = 0, support = 0, size = self.members.size
-        cdef double level, excess, coef, violation = 0, price = INFINITY, rough
-        cdef double extrapolation = self.extrapolation
-        self.extrapolation = 0
-        for slot in range(size):
-            level, coef = penalty * self.members.weight[slot], self.members.coef[slot]
-            if coef:
-                excess = abs(self.members.gradient[slot] - copysign(level, coef))
-            else:
-                excess = pull(self.members.gradient[slot], self.members.positive) - level
-            level = level or self.members.norm[slot] * self.design.target_norm
-            if excess > violation * level:
-                violation = excess / level
-            support += coef != 0
-            entering += coef == 0 and excess > 0
-        if size <= GRAM_LIMIT:
-            price = self.exact.setup_cost()
-            if not self.used_exact and self.ahead > 1:  # later penalties share the set-up
-                price = (price / min(self.ahead, 10)
-                         + entering * self.design.gram_cost(self.members.column, size))
-            support = min(support + entering // 4, self.design.n)
-            price += (3 + entering) * self.exact.pivot_cost(support)
-            price *= T[5]
-        rough = max(accuracy, max(slack, 1e-5) * violation, 1e-16)
-        self.has_residual = False
+        cdef int outcome, entering, size = self.members.size
+        cdef double violation = self.worst_violation(penalty, &entering)
+        cdef double rough = max(accuracy, slack * violation), extrapolation = self.extrapolation
+        cdef double price = INFINITY if size > GRAM_LIMIT else 0 if stuck else self.price(entering)
+        cdef long solves = self.exact.solves
+        self.has_residual, self.extrapolation = False, 0
         if price == INFINITY or (self.descent.expected_cost(violation, rough) < price
                                  and self.design.hold(self.members.column, size)):
-            if self.descent.run(penalty, rough, price, extrapolation) or price == INFINITY:
+            outcome = self.descent.run(penalty, rough, price, extrapolation)
+            if outcome != GAVE_UP or price == INFINITY:
                 self.used_exact = False
                 self.measure()
-                return rough <= accuracy or rough <= 1e-16
+                return outcome == CONVERGED and rough == accuracy
+        price = self.members.gram_backlog() if self.used_exact else 0
         self.exact.solve(penalty, accuracy)
+        price += 2 * (self.exact.solves - solves) * self.exact.pivot_cost(self.exact.size)
         self.used_exact = True
+        self.spent += price
+        self.descent.forgive(price)
         return True
+
+    cdef double worst_violation(self, double penalty, int* entering) noexcept nogil:
+        """Among the members, as a share of the penalty. Also counts those about to leave zero."""
+        cdef double level, excess, coef, worst = 0
+        cdef int slot
+        entering[0] = 0
+        for slot in range(self.members.size):
+            level, coef = penalty * self.members.weight[slot], self.members.coef[slot]
+            excess = violation_at(coef, self.members.gradient[slot], level, self.members.positive)
+            level = level or self.members.norm[slot] * self.design.target_norm
+            if excess > worst * level:
+                worst = excess / level
+            entering[0] += coef == 0 and excess > 0
+        return worst
+
+    cdef double price(self, int entering) noexcept nogil:
+        """The forecast cost of an exact solve."""
+        cdef int support = self.members.pick_nonzero(self.members.coef)
+        cdef double pivots = 3 + entering, cost = self.exact.setup_cost()
+        if self.members.filled == self.design.p:  # descent would have to read X again
+            return 0
+        if not self.used_exact:
+            pivots += 0.1 * support  # descent leaves some that do not belong
+            if self.ahead > 1:  # later penalties share the set-up
+                cost = (cost / min(self.ahead, 10)
+                        + entering * self.design.gram_cost(self.members.column, self.members.size))
+        cost += pivots * self.exact.pivot_cost(min(support + entering // 4, self.design.n))
+        if self.extrapolation and self.used_exact:
+            cost = max(cost, self.spent_before)
+        return 0.6 * cost  # an exact solve also saves later rounds
 
     cdef int measure(self) except -1 nogil:
         self.need_residual()

@@ -16,8 +16,9 @@ libm = cc.find_library('m', required: false)
 c_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno', '-Wno-psabi')
 
 foreach name : [
-  'active_set', 'certificate', 'cholesky', 'dantzig', 'dense', 'descent', 'design', 'homotopy',
-  'lasso', 'neighborhood', 'screen', 'simplex', 'sketch', 'sparse', 'working_set', 'workspace',
+  'active_set', 'basis', 'certificate', 'cholesky', 'dantzig', 'dense', 'descent', 'design',
+  'homotopy', 'lasso', 'neighborhood', 'screen', 'simplex', 'sketch', 'sparse', 'working_set',
+  'workspace',
 ]
   py.extension_module(
     name,

@@ -11,15 +11,16 @@ cdef class Screen:
     cdef Design design
     cdef const double* weights  # one per column, or NULL for ones
     cdef int n_open
-    cdef double share
-    cdef float* shortness  # largest norm / norm
-    cdef float* bar        # weight * shortness; NaN for a closed column
+    cdef float* bar  # weight * largest norm / norm; NaN for a closed column
 
-    cdef int n_references, newest
+    cdef double spent  # on lookups, in the `searches` since the last pass
+    cdef int searches
+    cdef int n_references, most_references, newest
     cdef double* reference[REFERENCES]
     cdef float* cosines[REFERENCES]
     cdef double overlap[REFERENCES][REFERENCES]
     cdef double alignment[REFERENCES]  # of the vector last projected
+    cdef float mix[REFERENCES]
     cdef double shrink[REFERENCES]     # 1 / the norm of each reference
 
     # The columns that the last search computed, and their products with its vector.
@@ -34,10 +35,11 @@ cdef class Screen:
     cdef int search_target(self, double level, double margin) except -1 nogil
     cdef int search(self, const double* v, double level, double margin,
                     double interest) except -1 nogil
+    cdef bint prefers_lookups(self) noexcept nogil
+    cdef int make_pass(self, const double* v) except -1 nogil
     cdef int remember(self, const double* v, double length, const double* products) except -1 nogil
     cdef void align(self, const double* v, double length) noexcept nogil
-    cdef double project(self, float* mix) noexcept nogil
-    cdef void list_reachable(self, const float** cosines, const float* mix, int terms,
-                             double radius, double level) noexcept nogil
-    cdef void list_exact(self, int slot, const double* products, double length, double level,
+    cdef double project(self) noexcept nogil
+    cdef void list_reachable(self, double radius, double level) noexcept nogil
+    cdef void list_exact(self, const double* products, double length, double level,
                          double margin) noexcept nogil

@@ -29,15 +29,13 @@ cdef class Screen:
     def __cinit__(self, Design design, weights):
         cdef int j, p = design.p
         self.design = design
-        self.shortness = <float*> design.space.take(p * sizeof(float))
         self.bar = <float*> design.space.take(p * sizeof(float))
         self.found = design.space.ints(p + 8)
         self.value = design.space.doubles(p)
         self.newest = -1
-        self.share = 0.4
         self.weights = design.space.copy(weights)
-        for j in range(p):
-            self.shortness[j] = <float> min(design.largest_norm / design.norm[j], 1e30)
+        room = max(design.spare_bytes // 2, 1 << 23) // (8 * design.n + 4 * <Py_ssize_t> p)
+        self.most_references = max(1, min(room, <Py_ssize_t> REFERENCES))
         for j in range(p):
             self.reopen(j)
 
@@ -45,16 +43,17 @@ cdef class Screen:
         self.n_open -= self.is_open(j)
         self.bar[j] = NAN
 
-    cdef void reopen(self, int j) noexcept nogil:
+    cdef inline void reopen(self, int j) noexcept nogil:
         """Precondition: j is closed. A zero column, or one of infinite weight, stays so."""
         cdef double weight = self.weights[j] if self.weights else 1
         if self.design.norm[j] > 0 and weight < INFINITY:
-            self.bar[j] = <float> min(weight * self.shortness[j], FLT_MAX)
+            self.bar[j] = <float> min(weight * self.design.largest_norm / self.design.norm[j],
+                                      FLT_MAX)
             self.n_open += 1
         else:
             self.bar[j] = NAN
 
-    cdef bint is_open(self, int j) noexcept nogil:
+    cdef inline bint is_open(self, int j) noexcept nogil:
         return self.bar[j] == self.bar[j]
 
     cdef int search_target(self, double level, double margin) except -1 nogil:
@@ -65,7 +64,7 @@ cdef class Screen:
             return 0
         self.align(self.design.target, length)
         self.remember(self.design.target, length, self.design.xty)
-        self.list_exact(self.newest, self.design.xty, length, level, margin)
+        self.list_exact(self.design.xty, length, level, margin)
         return 0
 
     cdef int search(self, const double* v, double level, double margin,
@@ -74,36 +73,53 @@ cdef class Screen:
 
         After a full pass, the columns above the lower level `interest` are given too.
         """
-        cdef float mix[REFERENCES]
-        cdef const float* cosines[REFERENCES]
-        cdef double radius, length = sqrt(dot(v, v, self.design.n)) if self.n_open else 0
-        cdef int i
+        cdef double length = sqrt(dot(v, v, self.design.n)) if self.n_open else 0
         self.n_found = 0
         if length == 0:
             return 0
         self.align(v, length)
         if self.n_references:
-            radius = self.project(mix) + margin / length
-            for i in range(REFERENCES):
-                cosines[i] = self.cosines[i if i < self.n_references else 0]
-            self.list_reachable(cosines, mix, self.n_references, radius, level / length)
+            self.list_reachable(self.project() + margin / length, level / length)
             if self.n_found == 0:
                 return 0
-            if self.n_found < self.share * self.design.p and (
-                self.design.read_cost(self.found, self.n_found)
-                < self.share * self.design.pass_cost
-            ):
+            if self.prefers_lookups():
                 self.lookups += self.n_found
                 return self.design.correlate(self.found, self.n_found, v, self.value)
-        self.passes += 1
-        self.design.correlate(NULL, self.design.p, v, self.value)
+        self.make_pass(v)
         self.remember(v, length, self.value)
-        self.list_exact(self.newest, self.value, length, interest, margin)
+        self.list_exact(self.value, length, interest, margin)
         return 0
+
+    cdef bint prefers_lookups(self) noexcept nogil:
+        """Lookups grow as the references age. Renew them once that lowers the average cost."""
+        cdef double cost, limit = (self.design.pass_cost + self.spent) / (self.searches + 1)
+        limit = min(limit, LOOKUP_SHARE * self.design.pass_cost)
+        if self.n_found > LOOKUP_SHARE * self.design.p:
+            return False
+        cost = self.design.read_cost(self.found, self.n_found)
+        self.spent += cost
+        self.searches += 1
+        return cost < limit
+
+    cdef int make_pass(self, const double* v) except -1 nogil:
+        """Fill `value` by column. Closed columns may be skipped, and then get NaN."""
+        cdef int i, j, p = self.design.p
+        self.passes += 1
+        self.spent = self.searches = 0
+        if self.n_references and self.n_open < 0.85 * p:
+            self.list_reachable(INFINITY, 0)
+            if self.design.read_cost(self.found, self.n_found) < self.design.pass_cost:
+                self.design.correlate(self.found, self.n_found, v, self.value)
+                i = self.n_found
+                for j in range(p - 1, -1, -1):
+                    i -= self.is_open(j)
+                    self.value[j] = self.value[i] if self.is_open(j) else NAN
+                return 0
+        return self.design.correlate(NULL, p, v, self.value)
 
     cdef int remember(self, const double* v, double length, const double* products) except -1 nogil:
         cdef Py_ssize_t i, n = self.design.n
-        cdef int slot = (self.newest + 1) % REFERENCES
+        cdef int slot = (self.newest + 1) % self.most_references
         cdef double shrink = 1 / length
         if slot == self.n_references:
             self.reference[slot] = self.design.space.doubles(n)
@@ -112,8 +128,7 @@ cdef class Screen:
         self.newest = slot
         self.shrink[slot], self.alignment[slot] = shrink, 1
         memcpy(self.reference[slot], v, n * sizeof(double))
-        narrow_ratios(products, self.shortness, shrink / self.design.largest_norm, self.design.p,
-                      self.cosines[slot])
+        narrow_ratios(products, self.design.norm, shrink, self.design.p, self.cosines[slot])
         for i in range(self.n_references):
             self.overlap[slot][i] = self.overlap[i][slot] = self.alignment[i]
         return 0
@@ -129,9 +144,10 @@ cdef class Screen:
         for a in range(self.n_references):
             self.alignment[a] *= self.shrink[a] / length
 
-    cdef double project(self, float* mix) noexcept nogil:
+    cdef double project(self) noexcept nogil:
         """Fit the aligned vector by the references. Bounds the error of cosines so mixed."""
         cdef double system[REFERENCES][8]
+        cdef float* mix = self.mix
         cdef double factor, size = 1, remainder = 1
         cdef int a, b, c, m = self.n_references
         for a in range(m):
@@ -154,13 +170,20 @@ cdef class Screen:
                 remainder += self.overlap[a][b] * mix[a] * mix[b]
         return sqrt(max(remainder, 0)) + ROUNDING * size
 
-    cdef void list_reachable(self, const float** cosines, const float* mix, int terms,
-                             double radius, double level) noexcept nogil:
+    cdef void list_reachable(self, double radius, double level) noexcept nogil:
+        cdef const float* cosines[REFERENCES]
+        cdef float mix[REFERENCES]
         cdef uint64_t words[CHUNK_WORDS]
         cdef char* flag = <char*> words
         cdef float height = <float> min(level / self.design.largest_norm, FLT_MAX)
         cdef int start, size, word, i, count = 0
+        cdef int terms = 0
         cdef int* found = self.found
+        for i in range(REFERENCES):
+            cosines[i], mix[i] = self.cosines[self.newest], 0
+            if self.mix[i] != 0:
+                cosines[terms], mix[terms] = self.cosines[i], self.mix[i]
+                terms += 1
         for start from 0 <= start < self.design.p by CHUNK:
             size = min(<int> CHUNK, self.design.p - start)
             words[(size - 1) // 8] = 0
@@ -172,13 +195,12 @@ cdef class Screen:
                         count += flag[i]
         self.n_found = count
 
-    cdef void list_exact(self, int slot, const double* products, double length, double level,
+    cdef void list_exact(self, const double* products, double length, double level,
                          double margin) noexcept nogil:
-        cdef float mix[REFERENCES]
-        cdef const float* cosines[REFERENCES]
+        """List by the newest reference alone, whose `products` are known."""
         cdef int i
         for i in range(REFERENCES):
-            mix[i], cosines[i] = i == 0, self.cosines[slot]
-        self.list_reachable(cosines, mix, 1, ROUNDING + margin / length, level / length)
+            self.mix[i] = i == self.newest
+        self.list_reachable(ROUNDING + margin / length, level / length)
         for i in range(self.n_found):
             self.value[i] = products[self.found[i]]

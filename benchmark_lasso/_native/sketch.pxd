@@ -15,7 +15,7 @@ cdef class Sketch:
     cdef char* spare[2]
     cdef Py_ssize_t used, budget
 
-    cdef narrow_vector vector(self) except * nogil
+    cdef int allocate(self, narrow_vector* v) except -1 nogil
     cdef Py_ssize_t footprint(self, int j) noexcept nogil
     cdef double sweep_cost(self, const int* columns, int count) noexcept nogil
     cdef int load(self, const int* columns, int count) except -1 nogil

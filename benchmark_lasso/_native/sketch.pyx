@@ -21,15 +21,16 @@ cdef inline char* aligned(void* block) noexcept nogil:
 
 @cython.final
 cdef class Sketch:
-    """Copies take 16 MiB or a tenth of X. Columns past that are converted at each use."""
+    """Copies take 16 MiB or the design's `spare_bytes`. Columns past that are converted at each use."""
 
     def __cinit__(self, Design design):
         self.design, self.length = design, (design.n + 31) // 32 * 32
-        self.budget = max(<Py_ssize_t> SMALL_STORE, design.bytes // 10)
+        self.budget = max(<Py_ssize_t> SMALL_STORE, design.spare_bytes)
 
-    cdef narrow_vector vector(self) except * nogil:
+    cdef int allocate(self, narrow_vector* v) except -1 nogil:
         cdef char* block = aligned(self.design.space.take(self.length * sizeof(float) + LINE))
-        return narrow_vector(<float*> block, self.length, 0)
+        v.values, v.length = <float*> block, self.length
+        return 0
 
     cdef Py_ssize_t footprint(self, int j) noexcept nogil:
         cdef Py_ssize_t stored = self.design.sketch_size(j)
@@ -43,7 +44,7 @@ cdef class Sketch:
         cdef int c
         for c in range(count):
             stored = self.design.sketch_size(columns[c])
-            cost += 15 + (0.11 if stored == self.design.n else 1.0) * stored
+            cost += 35 + (0.11 if stored == self.design.n else 1.0) * stored
             total += self.footprint(columns[c])
         return cost if total <= self.budget else 3 * cost
 

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport (
     csc, entry, index_at, narrow_column, narrow_copy, sparse_axpy, sparse_dot, sparse_dots8,
-    sparse_erase, sparse_moments, sparse_prefetch,
+    sparse_erase, sparse_moments, sparse_prefetch, sum_of,
 )
 
 
@@ -38,7 +38,7 @@ cdef class Sparse(Design):
         self.full = <char*> self.space.zeroed(self.p)
         with nogil:
             self.summarise()
-        self.bytes = self.views[0].len + self.views[1].len
+        self.spare_bytes = (self.views[0].len + self.views[1].len) // 12
         self.pass_cost = 6.0 * self.p + 0.8 * self.start(self.p)
 
     def __dealloc__(self):
@@ -96,13 +96,9 @@ cdef class Sparse(Design):
     cdef int correlate(self, const int* columns, int count, const double* v,
                        double* out) except -1 nogil:
         cdef csc matrix = self.matrix
-        cdef double total = 0
-        cdef Py_ssize_t i
         cdef int c, j
         v = self.scaled(v)
-        if self.centred:
-            for i in range(self.n):
-                total += v[i]
+        cdef double total = sum_of(v, self.n)
         for c in range(count):
             j = columns[c] if columns else c
             if columns and c + 2 < count:
@@ -179,4 +175,5 @@ cdef class Sparse(Design):
         return 15.0 * count + 0.8 * stored
 
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
-        return 0.25 * self.read_cost(columns, count) + 2 * count
+        # On many rows, the interleaved columns no longer fit in the cache.
+        return (0.25 + min(self.n * 2e-6, 4)) * self.read_cost(columns, count) + 2 * count

@@ -48,6 +48,15 @@ KERNEL double dot(const double *x, const double *v, ptrdiff_t n) {
     return total((sum[0] + sum[1]) + (sum[2] + sum[3])) + rest;
 }
 
+KERNEL double sum_of(const double *x, ptrdiff_t n) {
+    vec sum[2] = {{0}};
+    double rest = 0;
+    ptrdiff_t i = 0;
+    for (; i + 8 <= n; i += 8) EACH(c, 2) sum[c] += AT(x + i + 4 * c);
+    for (; i < n; i++) rest += x[i];
+    return total(sum[0] + sum[1]) + rest;
+}
+
 KERNEL void axpy(double a, const double *x, double *restrict v, ptrdiff_t n) {
     for (ptrdiff_t i = 0; i < n; i++) v[i] += a * x[i];
 }
@@ -187,13 +196,15 @@ INLINE int sparse_moments(const csc *m, ptrdiff_t j, double shift, ptrdiff_t n,
 }
 
 INLINE double sparse_dot(const csc *m, ptrdiff_t j, double shift, const double *v) {
-    double even = 0, odd = 0;  /* Two sums in turn halve the chain of dependent additions. */
-    EACH_STORED(m, j,
-        double sum = even + x * v[i];
-        even = odd;
-        odd = sum;
-    )
-    return even + odd;
+    double sum[4] = {0};
+    SPLIT(f, m->single, SPLIT(w, m->wide,
+        ptrdiff_t at = index_at(m->starts, j, w), stop = index_at(m->starts, j + 1, w);
+        if (stop - at >= 16) for (; at + 4 <= stop; at += 4) EACH(c, 4)
+            sum[c] += (entry(m->values, at + c, f) - shift) * v[index_at(m->rows, at + c, w)];
+        for (; at < stop; at++)
+            sum[0] += (entry(m->values, at, f) - shift) * v[index_at(m->rows, at, w)];
+    ))
+    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
 }
 
 INLINE void sparse_prefetch(const csc *m, ptrdiff_t j) {
@@ -232,12 +243,12 @@ KERNEL void rotate(const double *restrict x, double *restrict v, double cosine, 
     }
 }
 
-KERNEL void narrow_ratios(const double *top, const float *factor, double common, ptrdiff_t n,
+KERNEL void narrow_ratios(const double *top, const double *bottom, double factor, ptrdiff_t n,
                           float *restrict out) {
-    for (ptrdiff_t i = 0; i < n; i++) out[i] = (float)(top[i] * common) * factor[i];
+    for (ptrdiff_t i = 0; i < n; i++) out[i] = (float)(top[i] * factor / bottom[i]);
 }
 
-/* flag[i] = |sum of a[c] x[c][i]| + radius >= level * bar[i], which a NaN bar never meets. */
+/* flag[i] = |sum of a[c] x[c][i]| + radius >= level * bar[i]. A NaN sum meets any bar but NaN. */
 KERNEL void flag_reachable(const float *const *x, const float *a, int terms, float radius,
                            float level, const float *bar, ptrdiff_t start, ptrdiff_t n,
                            char *restrict flag) {
@@ -246,7 +257,7 @@ KERNEL void flag_reachable(const float *const *x, const float *a, int terms, flo
     SPLIT(many, terms > 1,
         for (ptrdiff_t i = 0; i < n; i++) {
             float sum = many ? a0 * x0[i] + a1 * x1[i] + a2 * x2[i] + a3 * x3[i] : a0 * x0[i];
-            flag[i] = fabsf(sum) + radius >= level * bar[start + i];
+            flag[i] = !(fabsf(sum) + radius < level * bar[start + i]) & !isnan(bar[start + i]);
         }
     )
 }

@@ -13,6 +13,7 @@ cdef extern from "vector.h" nogil:
     double entry(const void*, Py_ssize_t, bint)
     Py_ssize_t index_at(const void*, Py_ssize_t, bint)
     double dot(const double*, const double*, Py_ssize_t)
+    double sum_of(const double*, Py_ssize_t)
     void axpy(double, const double*, double*, Py_ssize_t)
 
     void column_copy(const void*, bint, double, const double*, Py_ssize_t, double*)
@@ -33,7 +34,7 @@ cdef extern from "vector.h" nogil:
     void sparse_dots8(const csc*, Py_ssize_t, double, const double*, double*)
 
     void rotate(const double*, double*, double, double, Py_ssize_t, double*)
-    void narrow_ratios(const double*, const float*, double, Py_ssize_t, float*)
+    void narrow_ratios(const double*, const double*, double, Py_ssize_t, float*)
     void flag_reachable(const float**, const float*, int, float, float, const float*,
                         Py_ssize_t, Py_ssize_t, char*)
 

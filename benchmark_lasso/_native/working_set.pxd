@@ -1,4 +1,5 @@
 cimport cython
+from libc.math cimport copysign
 
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.screen cimport Screen
@@ -30,8 +31,8 @@ cdef class WorkingSet:
     cdef readonly int filled
 
     cdef double* residual
-    cdef int batch
-    cdef double growth, spare
+    cdef int batch         # columns to admit at once, until the support is larger
+    cdef double spare      # idle members that pruning keeps, per busy one
     cdef char* keep        # for `retain`
     cdef int* moved        # after it: the new slot of each old one, or -1
     cdef double* score
@@ -59,3 +60,9 @@ cdef class WorkingSet:
 cdef inline double pull(double gradient, bint positive) noexcept nogil:
     """What a coefficient at zero must set against its penalty in order to move."""
     return gradient if positive else abs(gradient)
+
+
+cdef inline double violation_at(double coef, double gradient, double level,
+                                bint positive) noexcept nogil:
+    """How far one coefficient is from its optimality condition; negative if safely at zero."""
+    return abs(gradient - copysign(level, coef)) if coef else pull(gradient, positive) - level

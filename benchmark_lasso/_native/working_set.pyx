@@ -38,7 +38,7 @@ cdef class WorkingSet:
         self.residual = design.space.doubles(design.n)
         # The Gram block of this many columns costs about one pass over X.
         self.batch = 4 + <int> sqrt(p)
-        self.growth, self.spare = 1, 0.3
+        self.spare = 0.25
 
     cdef void add(self, int j, double gradient) noexcept nogil:
         """Precondition: j is open in the screen."""
@@ -66,7 +66,7 @@ cdef class WorkingSet:
             self.score[count] = (pulled - penalty * weight) / self.design.norm[found[i]]
             count += pulled >= 0.999 * level * weight
         count = keep_largest(self.score, self.picked, count,
-                             min(most, max(self.batch, <int> (self.growth * support))))
+                             min(most, max(self.batch, support)))
         for i in range(count):
             self.add(found[self.picked[i]], value[self.picked[i]])
         self.screen.n_found = 0

@@ -29,7 +29,7 @@ class LinearRegressor(RegressorMixin, BaseEstimator):
 
     def _validate(self, X: Any, y: ArrayLike, *, scan: bool = True) -> tuple[Any, NDArray[Any]]:
         """scikit-learn's checks. Leave out the `scan` for NaN if X goes straight to a solver."""
-        return validate_data(
+        X, y = validate_data(
             self,
             X,
             y,
@@ -39,6 +39,7 @@ class LinearRegressor(RegressorMixin, BaseEstimator):
             y_numeric=True,
             multi_output=self.__sklearn_tags__().target_tags.multi_output,
         )
+        return X, np.asarray(y, dtype=np.float64)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -51,5 +51,5 @@ def dantzig_path(
     coefs, duals = np.zeros((len(grid), design.p)), np.zeros((len(grid), design.p))
     intercepts, objectives, gaps = np.empty((3, len(grid)))
     solver.solve(grid, order, tol, coefs, intercepts, objectives, gaps, duals)
-    warn_unless_certified(gaps, tol)
+    warn_unless_certified(gaps, tol, grid)
     return DantzigPath(grid, coefs, intercepts, objectives, gaps, solver.rounds, duals)

@@ -56,7 +56,8 @@ def exact_path(
     if floor == 0 and min(n, p) * p > MOST_ENTRIES:
         raise too_long
     walker = Homotopy(design, floor)
-    coefs, knots = np.zeros((min(2 * min(n, p) + 2, 1 + 2**24 // p), p)), []
+    coefs = np.zeros((min(2 * min(n, p) + 2, 1 + 2**24 // p), p))
+    knots: list[tuple[float, float, float, float]] = []
     while True:
         if len(knots) * p > MOST_ENTRIES:
             raise too_long
@@ -70,5 +71,5 @@ def exact_path(
     coefs.resize((len(knots), p), refcheck=False)
     alphas, intercepts, objectives, gaps = np.array(knots).T.copy()
     alphas[-1] = alpha_min
-    warn_unless_certified(gaps, _WARN_ABOVE)
+    warn_unless_certified(gaps, _WARN_ABOVE, alphas)
     return ExactPath(alphas, coefs, intercepts, objectives, gaps, len(knots) - 1)

@@ -67,7 +67,7 @@ def lasso_path(
             raise ValueError("coef_init contains NaN or infinity")
         solver.start_from(start)
     path = solve_grid(solver, grid, tol)
-    warn_unless_certified(path.gaps, tol)
+    warn_unless_certified(path.gaps, tol, grid)
     return path
 
 

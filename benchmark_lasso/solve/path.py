@@ -53,17 +53,18 @@ def alpha_grid(
     return grid
 
 
-def warn_unless_certified(gaps: Floats, tol: float) -> None:
-    worst = max(gaps.tolist())
-    if not worst <= tol:
-        from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
+def warn_unless_certified(gaps: Floats, tol: float, alphas: Floats | None = None) -> None:
+    if all(gap <= tol for gap in gaps.tolist()):
+        return
+    from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
 
-        warnings.warn(
-            f"The certified relative duality gap is {worst:.1e}, above tol={tol:g}. Either max_iter "
-            "ran out, or float64 cannot certify more at this penalty; the solution may be better.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
+    where = "" if alphas is None else f" for some alpha up to {alphas[~(gaps <= tol)].max():.3g}"
+    warnings.warn(
+        f"The certified relative duality gap is as high as {gaps.max():.1e}{where}, above {tol:g}: "
+        "the iterations ran out, or float64 cannot certify more at so small a penalty.",
+        ConvergenceWarning,
+        stacklevel=3,
+    )
 
 
 def _alpha_max(design: Design, weights: Floats | None, positive: bool) -> float:

@@ -78,9 +78,8 @@ def as_vector(name: str, values: ArrayLike, length: int, per: str) -> Floats:
 
 def as_sample_weight(sample_weight: ArrayLike, n: int) -> Floats:
     """Weights that sum to n, so that alpha means the same with and without them."""
-    if np.ndim(sample_weight := np.asarray(sample_weight)) == 0:
-        sample_weight = np.full(n, sample_weight)
-    weight = as_vector("sample_weight", sample_weight, n, "row")
+    given = np.asarray(sample_weight)
+    weight = as_vector("sample_weight", given if given.ndim else np.full(n, given), n, "row")
     if not (np.isfinite(weight).all() and weight.min() >= 0):
         raise ValueError("sample_weight must be finite and not negative")
     if weight.max() == 0:

@@ -1,13 +1,13 @@
 """The square-root and the constrained lasso: each is the lasso at a penalty to be found.
 
-While the support and signs stay the same, ||w||_1 is linear in the penalty and ||r||² in its
-square. So a secant step through two solutions on the right segment lands on the answer.
+While the support and signs stay the same, w is linear in the penalty, and ||r||² in its square.
+So a secant step through two solutions on the right segment lands on the answer.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,133 +38,179 @@ class Fit:
     dual: Floats
 
 
-@dataclass(frozen=True, slots=True)
-class _Point:
-    penalty: float
-    coef: Floats
-    intercept: float
-    residual: Floats
-    residual_norm: float
-    l1_norm: float
-    target_product: float  # y'r
-    reach: float  # at least ||X'r||_inf
-    gap: float
-
-
 def sqrt_lasso(
     X: Any, y: ArrayLike, alpha: float, *, fit_intercept: bool = True, tol: float = 1e-6
 ) -> Fit:
     """Minimise ||y - Xw - b||_2 + alpha ||w||_1."""
-    alpha, tol = non_negative("alpha", alpha), non_negative("tol", tol)
     design = make_design(X, y, fit_intercept)
-
-    def excess(point: _Point) -> float:
-        return point.penalty**2 - (alpha * point.residual_norm) ** 2
-
-    def objective(point: _Point) -> float:
-        return point.residual_norm + alpha * point.l1_norm
-
-    def bound(point: _Point) -> float:
-        if alpha == 0:
-            return point.residual_norm * math.sqrt(1 - point.gap) if point.penalty == 0 else 0
-        return point.target_product / (max(point.residual_norm, point.reach / alpha) or 1)
-
-    # The best bound may come from another point than the best objective: where the residual
-    # vanishes, only a larger penalty has digits left in its direction.
-    best = witness = None
-    floor = math.sqrt(_EPS) * design.target_norm if alpha == 0 else 0
-    for point in _search(design, excess, 2, alpha * design.target_norm, tol):
-        best = min(best or point, point, key=objective)
-        witness = max(witness or point, point, key=bound)
-        gap = (objective(best) - bound(witness)) / (max(objective(best), floor) or 1)
-        if gap <= tol:
-            break
-    assert best and witness
-    warn_unless_certified(np.array([gap]), tol)
-    return Fit(best.coef, best.intercept, max(gap, 0), best.penalty / design.n, witness.residual)
+    return _fit(design, _SquareRoot(non_negative("alpha", alpha), design), tol)
 
 
 def constrained_lasso(
     X: Any, y: ArrayLike, radius: float, *, fit_intercept: bool = True, tol: float = 1e-6
 ) -> Fit:
     """Minimise ||y - Xw - b||² / 2 subject to ||w||_1 <= radius."""
-    radius, tol = non_negative("radius", radius), non_negative("tol", tol)
     design = make_design(X, y, fit_intercept)
-    floor = 0.5 * _EPS * design.target_norm**2
+    return _fit(design, _Constrained(non_negative("radius", radius), design), tol)
 
-    def excess(point: _Point) -> float:
-        return radius - point.l1_norm
 
-    best = None
-    for point in _search(design, excess, 1, 0.5 * design.largest_xty, tol):
-        # Shrinking w into the ball moves r towards y.
-        share = radius / point.l1_norm if point.l1_norm > radius else 1.0
-        value = 0.5 * (
-            (share * point.residual_norm) ** 2
-            + 2 * share * (1 - share) * point.target_product
-            + ((1 - share) * design.target_norm) ** 2
+@dataclass(slots=True)
+class _Point:
+    penalty: float
+    coef: Floats
+    intercept: float
+    residual: Floats
+    # Known for a lasso solution only:
+    target_product: float = 0  # y'r
+    reach: float = math.inf  # at least ||X'r||_inf
+    gap: float = 1
+
+    residual_norm: float = 0
+    l1_norm: float = 0
+
+    def __post_init__(self) -> None:
+        self.residual_norm = math.sqrt(self.residual @ self.residual)
+        self.l1_norm = float(np.abs(self.coef).sum())
+
+    def towards(self, other: "_Point", share: float) -> "_Point":
+        def blend(mine: Any, theirs: Any) -> Any:
+            return mine + share * (theirs - mine)
+
+        return _Point(
+            max(blend(self.penalty, other.penalty), 0),
+            blend(self.coef, other.coef),
+            blend(self.intercept, other.intercept),
+            blend(self.residual, other.residual),
         )
-        lower = point.target_product - 0.5 * point.residual_norm**2 - radius * point.reach
-        if point.penalty == 0:  # no ball does better than least squares
-            lower = 0.5 * point.residual_norm**2 * (1 - point.gap)
-        gap = max(value - max(lower, 0), 0) / (max(value, floor) or 1)
-        if best is None or gap < best.gap:
-            intercept = design.target_mean + share * (point.intercept - design.target_mean)
-            best = Fit(share * point.coef, intercept, gap, point.penalty / design.n, point.residual)
+
+    def least_squares_bound(self) -> float:
+        """No w has a smaller residual norm."""
+        return self.residual_norm * math.sqrt(1 - self.gap) if self.penalty == 0 else 0
+
+
+class _Form(Protocol):
+    power: int
+    first_penalty: float
+    floor: float  # objectives below this are rounding
+
+    def excess(self, point: _Point) -> float:
+        """Piecewise linear in penalty**power, and positive only above the penalty sought."""
+
+    def made_feasible(self, point: _Point, zero: _Point) -> _Point: ...
+    def objective(self, point: _Point) -> float: ...
+    def lower_bound(self, point: _Point) -> float: ...
+
+
+class _SquareRoot:
+    power = 2
+
+    def __init__(self, alpha: float, design: Design) -> None:
+        self.alpha, self.first_penalty = alpha, alpha * design.target_norm
+        self.floor = 0 if alpha else math.sqrt(_EPS) * design.target_norm
+
+    def excess(self, point: _Point) -> float:
+        return point.penalty**2 - (self.alpha * point.residual_norm) ** 2
+
+    def made_feasible(self, point: _Point, zero: _Point) -> _Point:
+        return point
+
+    def objective(self, point: _Point) -> float:
+        return point.residual_norm + self.alpha * point.l1_norm
+
+    def lower_bound(self, point: _Point) -> float:
+        if self.alpha == 0:
+            return point.least_squares_bound()
+        return point.target_product / (max(point.residual_norm, point.reach / self.alpha) or 1)
+
+
+class _Constrained:
+    power = 1
+
+    def __init__(self, radius: float, design: Design) -> None:
+        self.radius, self.first_penalty = radius, 0.3 * design.largest_xty
+        self.floor = 0.5 * _EPS * design.target_norm**2
+
+    def excess(self, point: _Point) -> float:
+        return self.radius - point.l1_norm
+
+    def made_feasible(self, point: _Point, zero: _Point) -> _Point:
+        if point.l1_norm <= self.radius:
+            return point
+        shrunk = zero.towards(point, self.radius / point.l1_norm)
+        shrunk.penalty = point.penalty
+        return shrunk
+
+    def objective(self, point: _Point) -> float:
+        return 0.5 * point.residual_norm**2
+
+    def lower_bound(self, point: _Point) -> float:
+        dual = point.target_product - self.objective(point) - self.radius * point.reach
+        return max(0.5 * point.least_squares_bound() ** 2, dual)
+
+
+def _fit(design: Design, form: _Form, tol: float) -> Fit:
+    """The best objective and the best bound may come from different points: where the residual
+    vanishes, only a larger penalty has digits left in its direction.
+    """
+    tol = non_negative("tol", tol)
+    solver = LassoSolver(design, None, False, MAX_ITER)
+    best = witness = zero = _solve(solver, design.largest_xty, 1)
+    gap = 1.0
+    for point in _search(solver, form, zero, max(0.1 * tol, 1e-13)):
+        best = min(best, form.made_feasible(point, zero), key=form.objective)
+        witness = max(witness, point, key=form.lower_bound)
+        value = form.objective(best)
+        gap = max(value - form.lower_bound(witness), 0) / (max(value, form.floor) or 1)
         if gap <= tol:
             break
-    assert best
-    warn_unless_certified(np.array([best.gap]), tol)
-    return best
+    warn_unless_certified(np.array([gap]), tol)
+    return Fit(best.coef, best.intercept, gap, best.penalty / design.n, witness.residual)
 
 
-def _search(
-    design: Design, excess: Callable[[_Point], float], power: int, guess: float, tol: float
-) -> Iterator[_Point]:
-    """Lasso solutions that close in on the largest penalty where `excess` falls to zero.
-
-    `excess` must be piecewise linear in penalty**power, and positive only above that penalty.
-    """
-    solver = LassoSolver(design, None, False, MAX_ITER)
-    accuracy = max(0.1 * tol, 1e-14)
-    point = _solve(solver, design.largest_xty, accuracy)
-    yield point
-    low, high, penalty = 0.0, point.penalty, min(guess, point.penalty)
-    widths = [math.inf, math.inf]
+def _search(solver: LassoSolver, form: _Form, zero: _Point, tol: float) -> Iterator[_Point]:
+    """Lasso solutions that close in on the penalty sought, and points on lines through them."""
+    yield zero
+    point = above = zero
+    below, tried_zero = None, False
+    penalty, widths = min(form.first_penalty, zero.penalty), [math.inf, math.inf]
     for _ in range(_MOST_SOLVES):
-        earlier, point = point, _solve(solver, penalty, accuracy)
+        earlier, point = point, _solve(solver, penalty, tol)
         yield point
-        if excess(point) > 0:
-            high = penalty
+        if form.excess(point) > 0:
+            above = point
         else:
-            low = penalty
-        if high - low <= _EPS * high:
+            below = point
+        low, high = below.penalty if below else 0, above.penalty
+        if high - low <= _EPS * high or high < _EPS * zero.penalty:
             return
-        rise = excess(earlier) - excess(point)
-        run = earlier.penalty**power - penalty**power
-        root = penalty**power - excess(point) * run / rise if rise else -1
-        penalty = max(root, 0) ** (1 / power)
-        same_segment = np.array_equal(np.sign(earlier.coef), np.sign(point.coef))
+        root = _secant(form, earlier, point)
         widths.append(high - low)
-        if low == 0 and point.penalty > 0:
-            if not (penalty < high / _LARGEST_DROP and same_segment and high < 1e-4 * guess):
-                penalty = penalty if high / _LARGEST_DROP < penalty < high else high / _LARGEST_DROP
-        elif not low < penalty < high or (widths[-1] > 0.5 * widths[-3] and not same_segment):
-            penalty = math.sqrt(low * high) or high / _LARGEST_DROP
+        if below:
+            # Exact, even if the solution jumps between near-duplicate columns at this penalty.
+            yield below.towards(above, (_secant(form, below, above) - low) / (high - low))
+        elif root < high / _LARGEST_DROP and earlier.penalty != penalty:
+            end = point.towards(earlier, -penalty / (earlier.penalty - penalty))
+            yield end
+            if root == 0 and end.residual_norm > 0.9 * point.residual_norm and not tried_zero:
+                penalty, tried_zero = 0, True  # perhaps least squares lies within the ball
+                continue
+        if low == 0:
+            penalty = root if high / _LARGEST_DROP < root < high else high / _LARGEST_DROP
+        elif low < root < high and (widths[-1] < 0.5 * widths[-3] or len(widths) % 2):
+            penalty = root
+        else:
+            penalty = math.sqrt(low * high)
+
+
+def _secant(form: _Form, a: _Point, b: _Point) -> float:
+    rise, run = form.excess(a) - form.excess(b), a.penalty**form.power - b.penalty**form.power
+    root = b.penalty**form.power - form.excess(b) * run / rise if rise else 0
+    return max(root, 0) ** (1 / form.power)
 
 
 def _solve(solver: LassoSolver, penalty: float, tol: float) -> _Point:
     path = solve_grid(solver, np.array([penalty / solver.design.n]), tol)
     residual = np.empty(solver.design.n)
     target_product, reach = solver.residual(residual)
-    return _Point(
-        penalty,
-        path.coefs[0],
-        float(path.intercepts[0]),
-        residual,
-        float(np.linalg.norm(residual)),
-        float(np.abs(path.coefs[0]).sum()),
-        target_product,
-        reach,
-        min(float(path.gaps[0]), 1),
-    )
+    intercept, gap = float(path.intercepts[0]), min(float(path.gaps[0]), 1)
+    return _Point(penalty, path.coefs[0], intercept, residual, target_product, reach, gap)

@@ -35,7 +35,9 @@ def test_takes_every_parameter_of_scikit_learns_class(name):
 
 def test_replaces_scikit_learns_lasso_in_a_grid_search(data):
     ours, theirs = (
-        GridSearchCV(make_pipeline(StandardScaler(), model(**TIGHT)), {"lasso__alpha": [0.1, 3, 30]})
+        GridSearchCV(
+            make_pipeline(StandardScaler(), model(**TIGHT)), {"lasso__alpha": [0.1, 3, 30]}
+        )
         .fit(*data)
         .cv_results_["mean_test_score"]
         for model in (Lasso, linear_model.Lasso)
