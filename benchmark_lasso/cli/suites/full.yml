@@ -1,4 +1,4 @@
-# Every lasso and Dantzig solver, on every kind of design that needs no download. It takes hours.
+# Every lasso and Dantzig solver, on every kind of design that needs no download. Allow hours.
 dataset:
   - simulated:
       n_samples, n_features: [[200, 10000], [1000, 1000], [20000, 200]]
