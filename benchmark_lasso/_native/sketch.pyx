@@ -21,7 +21,7 @@ cdef inline char* aligned(void* block) noexcept nogil:
 
 @cython.final
 cdef class Sketch:
-    """Copies take 16 MiB or the design's `spare_bytes`. Columns past that are converted at each use."""
+    """Copies take 16 MiB or the design's `spare_bytes`. Other columns are converted at each use."""
 
     def __cinit__(self, Design design):
         self.design, self.length = design, (design.n + 31) // 32 * 32

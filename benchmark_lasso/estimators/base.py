@@ -12,6 +12,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 _FLOATS = [np.float64, np.float32]
 
 
+def _plain(array: Any, ndim: int) -> bool:
+    return (
+        type(array) is np.ndarray
+        and array.ndim == ndim
+        and array.size > 0
+        and array.dtype in _FLOATS
+    )
+
+
 class LinearRegressor(RegressorMixin, BaseEstimator):
     """A model X @ coef_.T + intercept_, on dense or sparse X."""
 
@@ -29,6 +38,11 @@ class LinearRegressor(RegressorMixin, BaseEstimator):
 
     def _validate(self, X: Any, y: ArrayLike, *, scan: bool = True) -> tuple[Any, NDArray[Any]]:
         """scikit-learn's checks. Leave out the `scan` for NaN if X goes straight to a solver."""
+        if not scan and _plain(X, 2) and _plain(y, 1):
+            # The solver checks the rest. scikit-learn's checks take longer than a small fit.
+            self.n_features_in_ = X.shape[1]
+            vars(self).pop("feature_names_in_", None)
+            return X, np.asarray(y, dtype=np.float64)
         X, y = validate_data(
             self,
             X,
