@@ -14,6 +14,7 @@ from benchopt.stopping_criterion import StoppingCriterion
 from benchopt.utils.run_context import RunContext
 from benchopt.utils.terminal_output import TerminalOutput
 
+from benchmark_lasso.plugin.reference import _certificates
 from benchmark_lasso.plugin.stopping import TARGET
 from benchmark_lasso.plugin.threads import pin_threads
 from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, open_benchmark
@@ -39,9 +40,14 @@ class Task:
     setup_limit: float = SETUP_LIMIT
 
 
-def time_curve(task: Task, worker: Worker) -> tuple[Outcome, str]:
-    """The outcome, whatever the solver does, and what it printed if it did not end by itself."""
+def time_curve(task: Task, worker: Worker, certificates: dict[Any, Any]) -> tuple[Outcome, str]:
+    """The outcome, whatever the solver does, and what it printed if it did not end by itself.
+
+    `certificates` collects the problem's reference bounds. They outlive the worker, so that one
+    which is started after a kill, or for a user's solver, does not solve the reference again.
+    """
     try:
+        certificates.update(worker.call(_certify, task, certificates))
         outcome, log = worker.call(_run, task), ""
     except CallError as error:
         outcome, log = Outcome(error.status, error.detail), error.log
@@ -81,6 +87,13 @@ def _posed(dataset: Plugin, objective: Plugin, repetition: int, seed: int) -> An
         raise CallError(Status.SKIPPED, reason or "")
     posed.get_objective()  # solves the reference now, on no solver's clock
     return posed
+
+
+def _certify(task: Task, known: dict[Any, Any]) -> dict[Any, Any]:
+    _certificates.update(known)
+    judge = _posed(task.dataset, task.objective, task.repetition, task.seed).judge
+    own = getattr(judge, "certificate", None)
+    return {key: certificate for key, certificate in _certificates.items() if certificate is own}
 
 
 def prepare(task: Task) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import threading
 import time
 import uuid
 import warnings
+from collections import defaultdict
 from collections.abc import Generator, Iterable
 from contextlib import closing, redirect_stdout, suppress
 from functools import cache
@@ -41,6 +42,7 @@ class Workers:
         self._run = run
         self._workers: dict[tuple[int, Path | str], Worker] = {}
         self.deadly: set[Path] = set()
+        self.certificates: dict[tuple[str, str], dict[Any, Any]] = defaultdict(dict)
 
     def of(self, source: Source) -> Worker:
         role: Path | str = "spare" if source.file in self.deadly else "shared"
@@ -136,7 +138,9 @@ def _run_job(
     if leader not in (None, os.getpid()):
         _end_with(leader)
     worker, started = workers.of(task.solver.source), time.time()
-    outcome, log = time_curve(task, worker)
+    outcome, log = time_curve(
+        task, worker, workers.certificates[task.dataset.name, task.objective.name]
+    )
     outcome.host, outcome.started, outcome.ended = this_host(), started, time.time()
     if outcome.status in (Status.TIMED_OUT, Status.CRASHED) and not worker.alive:
         workers.deadly.add(task.solver.source.file)

@@ -1,6 +1,7 @@
 """Solvers that misbehave cost only their own curves."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -108,7 +109,24 @@ def test_set_up_has_its_own_limit(desk, hook):
     }
     with closing(Worker()) as worker:
         plugins = [load(*find(*selector), worker)[0] for selector in selectors.items()]
-        patient, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=1, setup_limit=60), worker)
-        hasty, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=60, setup_limit=0.1), worker)
+        patient, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=1, setup_limit=60), worker, {})
+        hasty, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=60, setup_limit=0.1), worker, {})
     assert patient.status == "converged"
     assert (hasty.status, hasty.points, hasty.hung_in_setup) == ("timed out", [], True)
+
+
+def test_a_new_worker_takes_over_the_reference_bound():
+    selectors = {
+        "Dataset": "bundled[design=diabetes]",
+        "Objective": "*[criterion=lasso,reg=0.9]",
+        "Solver": "fista",
+    }
+    with closing(Worker()) as worker:
+        plugins = [load(*find(*selector), worker)[0] for selector in selectors.items()]
+        task, certificates = Task(*plugins, 0, 0, max_runs=50, timeout=60), {}
+        assert time_curve(task, worker, certificates)[0].status == "converged"
+        worker.stop()
+        # Half the true bound shows in the scores only if it is not worked out again.
+        halved = {key: replace(proof, lower=proof.lower / 2) for key, proof in certificates.items()}
+        outcome, _ = time_curve(task, worker, halved)
+    assert outcome.points[-1]["objective_suboptimality"] == pytest.approx(1)
