@@ -81,7 +81,7 @@ cdef class DantzigSolver:
 
     cdef double solve_one(self, double penalty, double tol) except -1 nogil:
         cdef double gap, small = 1e-9 * self.design.largest_xty
-        cdef int attempt = 0, size
+        cdef int attempt = 0, failures = 0, size
         if penalty < small:
             # Near zero every constraint is tight. The basis of a small penalty is clear of that,
             # and is as a rule still optimal.
@@ -98,12 +98,12 @@ cdef class DantzigSolver:
             self.rounds += 1
             attempt += 1
             self.check_limit()
-            self.simplex.solve(penalty)
+            failures += not self.simplex.solve(penalty)
             if attempt < PRUNED_ROUNDS:
                 self.prune()
             size = self.members.size
             gap = self.certify(penalty)
-            if gap <= tol or self.members.size == size:
+            if gap <= tol or self.members.size == size or failures > 2:
                 return gap
 
     cdef void spread(self, Side side) noexcept nogil:

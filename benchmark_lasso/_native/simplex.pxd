@@ -12,6 +12,7 @@ ctypedef struct Variable:
 cdef class Simplex(Basis):
     cdef double* spread
     cdef double* products
+    cdef bint inaccurate  # the inverse, by the last edges
     cdef readonly long pivots
 
     cdef int solve(self, double penalty) except -1 nogil

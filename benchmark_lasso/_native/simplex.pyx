@@ -5,18 +5,20 @@ primal and the dual simplex. It prices by steepest edge.
 """
 
 cimport cython
+from libc.float cimport DBL_EPSILON
 from libc.math cimport INFINITY, copysign, sqrt
 from libc.string cimport memset
 from scipy.linalg.cython_blas cimport dger
 
 from benchmark_lasso._native.basis cimport Basis, Side, excess
-from benchmark_lasso._native.vector cimport axpy
+from benchmark_lasso._native.vector cimport axpy, dot
 from benchmark_lasso._native.working_set cimport WorkingSet
 
 cdef enum:
-    MOST_PHASES = 30
+    PIVOTS_PER_REFRESH = 64
+    MOST_SETBACKS = 4  # refreshes that find no progress: cycling, or rounding
 
-cdef double TOLERANCE = 1e-12
+cdef double TOLERANCE = 1e-12, LOOSEST_TOLERANCE = 1e-5
 
 
 @cython.final
@@ -28,27 +30,31 @@ cdef class Simplex(Basis):
     cdef int solve(self, double penalty) except -1 nogil:
         """Continue from the present basis, whatever it violates. Returns whether it is optimal."""
         cdef double tolerance = TOLERANCE
-        cdef bint primal_feasible
-        cdef int phase
-        for phase in range(MOST_PHASES + 1):
+        cdef bint primal_feasible, repaired
+        cdef int phase = 0
+        while True:
             self.evaluate(penalty, tolerance)
             primal_feasible = self.feasible(self.primal, self.dual)
             if primal_feasible and self.feasible(self.dual, self.primal):
                 return True
-            if phase == MOST_PHASES:
-                break
+            if tolerance > LOOSEST_TOLERANCE:
+                return False
             if primal_feasible:
-                self.repair(self.dual, self.primal, tolerance)
+                repaired = self.repair(self.dual, self.primal, tolerance)
             else:
-                self.repair(self.primal, self.dual, tolerance)
-            if phase > 3:  # what is still violated by now is rounding
-                tolerance *= 2
-        return False
+                repaired = self.repair(self.primal, self.dual, tolerance)
+            phase += 1
+            if not repaired or phase > 4:  # what is still violated by now is rounding
+                tolerance *= 3 if repaired else 30
 
     cdef int repair(self, Side repaired, Side moving, double tolerance) except -1 nogil:
-        """Pivot until `repaired` is feasible. The problem is first bent so that `moving` is."""
+        """Pivot until `repaired` is feasible; return False if progress ends before that.
+
+        The problem is first bent so that `moving` is feasible.
+        """
         cdef Variable violated
-        cdef int i, done
+        cdef double best = INFINITY
+        cdef int i, done = 0, setbacks = 0
         for i in range(moving.size):
             if moving.sign[i] * moving.x[i] < -moving.x_tolerance:
                 moving.sign[i] *= -1
@@ -57,14 +63,23 @@ cdef class Simplex(Basis):
             if repaired.position[i] < 0 and excess(moving, i) > 0:
                 moving.bound[i] = 2 * abs(moving.z[i])
         self.recompute(repaired, moving, tolerance)
-        for done in range(1, 20 * self.members.size + 100):
+        while setbacks < MOST_SETBACKS:
             violated = self.price(repaired, moving)
-            if violated.index < 0 or not self.pivot(repaired, moving, violated):
-                break
-            if done % 64 == 0 or moving.size < 3:
+            if violated.index < 0:
+                return True
+            self.inaccurate = False
+            if not self.pivot(repaired, moving, violated):
+                return False
+            done += 1
+            if self.inaccurate:
+                self.invert()
                 self.refresh(tolerance)
+            if done % PIVOTS_PER_REFRESH == 0:
+                self.refresh(tolerance)
+                setbacks += not cost(moving, repaired) < best
+                best = min(best, cost(moving, repaired))
             self.members.design.space.poll()
-        return 0
+        return False
 
     cdef Variable price(self, Side repaired, Side moving) noexcept nogil:
         """The violation that is largest for the length of the edge that mends it."""
@@ -109,11 +124,30 @@ cdef class Simplex(Basis):
         return side.squared_length(side.dx) + row[cause.index]
 
     cdef double edge(self, Side side, Side other, Variable cause) noexcept nogil:
-        """`edge_coefficients`, and dz too."""
-        cdef double length = self.edge_coefficients(side, other, cause)
-        memset(side.dz, 0, self.members.size * sizeof(double))
-        self.members.subtract_gram(side.slot, side.dx, side.size + (not cause.is_coefficient),
-                                   side.dz)
+        """`edge_coefficients`, and dz too.
+
+        An explicit inverse errs by its condition number, which shows as motion of the tight
+        constraints. Where that is not negligible, it is refined away.
+        """
+        cdef double length = self.edge_coefficients(side, other, cause), error, scale
+        cdef double before = INFINITY
+        cdef int i, size = self.members.size
+        while True:
+            memset(side.dz, 0, size * sizeof(double))
+            self.members.subtract_gram(side.slot, side.dx, side.size + (not cause.is_coefficient),
+                                       side.dz)
+            error = scale = 0
+            for i in range(other.size):
+                self.work[i] = side.dz[other.slot[i]] - (cause.is_coefficient and i == cause.index)
+                error += self.work[i] ** 2
+                scale += self.members.norm[other.slot[i]] ** 2
+            scale = max(1e-20 * dot(side.dz, side.dz, size), DBL_EPSILON ** 2 * length * scale)
+            if not scale < error < 0.01 * before:
+                self.inaccurate |= error > 100 * scale and self.updates > 0
+                break
+            before = error
+            self.inaccurate |= self.updates > 50 + side.size  # a new inverse has paid for itself
+            self.apply_inverse(side, self.work, 1, 1, side.dx)
         return length
 
     cdef Variable ratio_test(self, Side moving, Side repaired, int released, double way,
@@ -177,7 +211,10 @@ cdef class Simplex(Basis):
                 length)
 
     cdef int pivot(self, Side repaired, Side moving, Variable violated) except -1 nogil:
-        """Mend one violation. Returns False if nothing stops the edge, which only rounding does."""
+        """Mend one violation. Returns False if nothing stops the edge, which only rounding does.
+
+        If the inverse proves `inaccurate`, nothing changes.
+        """
         cdef int i, one = 1, at = violated.index, size = moving.size
         cdef int released = repaired.slot[at] if violated.is_coefficient else -1
         cdef double step = 0, other_step, pivot, way, length
@@ -190,11 +227,13 @@ cdef class Simplex(Basis):
         cdef Variable blocker = self.ratio_test(moving, repaired, released, way, sqrt(length),
                                                 &step)
         if blocker.index < 0:
-            self.invert()
-            return False
+            self.inaccurate = self.updates > 0
+            return self.inaccurate
+        self.edge(repaired, moving, blocker)
+        if self.inaccurate:
+            return True
         self.pivots += 1
         self.updates += 1
-        self.edge(repaired, moving, blocker)
         pivot = moving.dx[blocker.index] if blocker.is_coefficient else -moving.dz[blocker.index]
         if violated.is_coefficient:
             other_step = -repaired.x[at] / pivot
@@ -227,6 +266,16 @@ cdef class Simplex(Basis):
         if violated.is_coefficient:
             delete_line(self.inverse, repaired, at, size + 1)
         return True
+
+
+cdef double cost(Side side, Side other) noexcept nogil:
+    """What this side minimises: the primal objective, or the negative of the dual one."""
+    cdef double total = 0
+    cdef int i
+    for i in range(side.size):
+        total += side.x[i] * (side.sign[i] * other.level
+                              - (other.offset[side.slot[i]] if other.offset else 0))
+    return total
 
 
 cdef inline double shortened(double weight, double multiple, double product,

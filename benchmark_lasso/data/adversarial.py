@@ -40,9 +40,15 @@ def _duplicates() -> Problem:
     return np.hstack([X, X, -X, X + 1e-7 * rng.standard_normal(X.shape)]), y
 
 
+def _centred_mairal_yu(n_features: int) -> Problem:
+    """Its y is constant. Adding each row negated keeps the path, and makes an intercept idle."""
+    X, y = mairal_yu(n_features)
+    return np.vstack([X, -X]), np.concatenate([y, -y])
+
+
 DESIGNS: dict[str, Callable[[], Problem]] = {
-    "mairal_yu": partial(mairal_yu, 6),
-    "mairal_yu_8": partial(mairal_yu, 8),
+    "mairal_yu": partial(_centred_mairal_yu, 6),
+    "mairal_yu_8": partial(_centred_mairal_yu, 8),
     "ties": _ties,
     "duplicates": _duplicates,
 }

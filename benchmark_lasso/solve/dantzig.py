@@ -13,6 +13,7 @@ from benchmark_lasso.solve.path import Path, alpha_grid, warn_unless_certified
 from benchmark_lasso.solve.problem import Floats, make_design, non_negative
 
 _START_TOL = 1e-6
+_LOST = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,5 +52,10 @@ def dantzig_path(
     coefs, duals = np.zeros((len(grid), design.p)), np.zeros((len(grid), design.p))
     intercepts, objectives, gaps = np.empty((3, len(grid)))
     solver.solve(grid, order, tol, coefs, intercepts, objectives, gaps, duals)
+    lost = np.flatnonzero(~(gaps < _LOST))
+    if lost.size:  # rounding broke the simplex; the lasso's solution is at least feasible
+        fits = solve_grid(LassoSolver(design, None, False, MAX_ITER), grid[lost], tol)
+        coefs[lost], intercepts[lost], objectives[lost] = fits.coefs, fits.intercepts, fits.l1_norms
+        duals[lost], gaps[lost] = 0, 1
     warn_unless_certified(gaps, tol, grid)
     return DantzigPath(grid, coefs, intercepts, objectives, gaps, solver.rounds, duals)

@@ -20,6 +20,7 @@ from benchmark_lasso.solve.problem import Floats, make_design, non_negative
 
 _EPS = float(np.finfo(float).eps)
 _MOST_SOLVES = 100
+_PATIENCE = 20  # points with no progress, after which the gap is rounding
 _LARGEST_DROP = 10.0  # of the penalty in one step, so that each solve starts warm
 
 
@@ -155,13 +156,14 @@ def _fit(design: Design, form: _Form, tol: float) -> Fit:
     tol = non_negative("tol", tol)
     solver = LassoSolver(design, None, False, MAX_ITER)
     best = witness = zero = _solve(solver, design.largest_xty, 1)
-    gap = 1.0
+    gaps = [math.inf] * _PATIENCE
     for point in _search(solver, form, zero, max(0.1 * tol, 1e-13)):
         best = min(best, form.made_feasible(point, zero), key=form.objective)
         witness = max(witness, point, key=form.lower_bound)
         value = form.objective(best)
         gap = max(value - form.lower_bound(witness), 0) / (max(value, form.floor) or 1)
-        if gap <= tol:
+        gaps.append(gap)
+        if gap <= tol or 0.99 * gaps[-_PATIENCE] < gap < 0.1:
             break
     warn_unless_certified(np.array([gap]), tol)
     return Fit(best.coef, best.intercept, gap, best.penalty / design.n, witness.residual)

@@ -57,6 +57,15 @@ def test_far_more_columns_than_rows(layout):
         assert_certified(*centred(X, y), dantzig_path(layout(X), y, alphas=[alpha]))
 
 
+def test_ill_conditioned_design_at_a_tiny_penalty():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((120, 80)).cumsum(axis=1).cumsum(axis=1)
+    y = X[:, ::20] @ rng.standard_normal(4) + 10 * rng.standard_normal(120)
+    A, z = centred(X, y)
+    path = dantzig_path(X, y, alphas=[1e-7 * np.abs(A.T @ z).max() / 120], tol=1e-6)
+    assert_certified(A, z, path, tol=1e-6)
+
+
 def test_diabetes():
     X, y = load_diabetes(return_X_y=True)
     path = dantzig_path(X, y, alphas=949.43526 * np.array([0.5, 0.1, 0.01]) / len(y))

@@ -5,6 +5,7 @@ from scipy import sparse
 from sklearn.datasets import load_diabetes
 
 from benchmark_lasso import exact_path, lasso_path, plot_path
+from benchmark_lasso.data.adversarial import load_adversarial
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -48,6 +49,17 @@ def test_ties_enter_at_one_knot():
     path = exact_path(np.eye(3), np.ones(3), fit_intercept=False)
     np.testing.assert_allclose(path.alphas, [1 / 3, 0])
     np.testing.assert_allclose(path.solution_at(0.1 / 3)[0], 0.9)
+
+
+@pytest.mark.filterwarnings("ignore:The certified")  # the last knots are at 1e-12
+@pytest.mark.parametrize(("design", "p"), [("mairal_yu", 6), ("mairal_yu_8", 8)])
+def test_worst_case_path_of_mairal_and_yu(design, p):
+    X, y = load_adversarial(design)
+    path = exact_path(X, y)
+    assert len(path.alphas) == (3**p + 1) // 2
+    knots = slice(1, None, 3 ** (p - 3))
+    fits = lasso_path(X, y, alphas=path.alphas[knots], tol=1e-10)
+    np.testing.assert_allclose(fits.objectives, path.objectives[knots], rtol=1e-8)
 
 
 def test_stops_at_alpha_min(gaussian):
