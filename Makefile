@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 
-.PHONY: run test install
+.PHONY: run test speed sanitize install
 
 run: install
 	benchmark-lasso run --suite quick --out outputs
@@ -10,6 +10,12 @@ run: install
 test: .venv/.test-tools
 	ci/lint
 	ci/test
+
+speed: install
+	python ci/speed/matrix.py
+
+sanitize: .venv/.test-tools
+	ci/sanitize
 
 install: .venv/.installed
 

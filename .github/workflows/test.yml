@@ -17,3 +17,8 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: make test
+  sanitize:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: make sanitize

@@ -8,7 +8,7 @@ cdef class ActiveSet(Cholesky):
     cdef double* mismatch  # by row: gradient - penalty * sign
     cdef double* step
     cdef int batch
-    cdef readonly long solves
+    cdef long solves
 
     cdef double setup_cost(self) noexcept nogil
     cdef double pivot_cost(self, int support) noexcept nogil

@@ -21,8 +21,8 @@ cdef class DantzigSolver:
     """Takes over the working set of a lasso solve, and with it the Gram block and the screen."""
 
     cdef Design design
-    cdef readonly WorkingSet members
-    cdef readonly Simplex simplex
+    cdef WorkingSet members
+    cdef Simplex simplex
     cdef double* values  # by slot
     cdef double objective
     cdef readonly int rounds

@@ -189,13 +189,25 @@ cdef class ColumnMajor(Design):
         """Reads the old columns where they are, which wins while the new ones are few."""
         cdef quad q
         cdef double sums[8]
+        cdef const double* new[GRAM_COLUMNS]
         cdef int first, j, c
-        self.pack(columns + start, stop - start, row, rows, self.weight)
+        # One factor need not be centred, unless its mean would magnify the other's rounding.
+        cdef bint in_place = not self.single and self.weight == NULL
+        for j in range(stop):
+            in_place &= self.n * self.mean[columns[j]] ** 2 <= self.norm[columns[j]] ** 2
+        if not in_place:
+            self.pack(columns + start, stop - start, row, rows, self.weight)
+        for j in range(stop - start):
+            new[j] = (<const double*> self.column(columns[start + j]) + row if in_place
+                      else self.panel + j * rows)
         for first in range(0, stop, 4):
             self.load(&q, columns, first, stop, row)
             for j in range(max(start, first), stop, 2):
-                quad_dots2(&q, self.single, rows, self.panel + (j - start) * rows,
-                           rows if j + 1 < stop else 0, sums)
+                if j + 1 < stop:
+                    quad_dots2(&q, self.single, rows, new[j - start],
+                               new[j + 1 - start] - new[j - start], sums)
+                else:
+                    quad_dots(&q, self.single, rows, new[j - start], sums)
                 for c in range(min(4, stop - first)):
                     out[j * ld + first + c] += sums[c]
                     if j + 1 < stop:

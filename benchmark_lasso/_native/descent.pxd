@@ -37,7 +37,6 @@ cdef class Descent:
     cdef double pace  # sweeps per digit of accuracy, as last seen
     cdef double spent_elsewhere, patience  # see `forgive`
     cdef unsigned long long seed
-    cdef readonly long sweeps
 
     cdef double expected_cost(self, double violation, double accuracy) noexcept nogil
     cdef void forgive(self, double spent) noexcept nogil

@@ -157,7 +157,6 @@ cdef class Descent:
         cdef double gradient, target, change = 0, worst = 0, gain = 0
         cdef bint positive = self.members.positive
         cdef int i
-        self.sweeps += 1
         narrow_mix(0, &self.latest, 1, &self.fitted)
         for i in range(count):
             c = self.visited[count - 1 - i if backwards else i]

@@ -7,7 +7,7 @@ cdef class Design:
     cdef readonly Py_ssize_t n
     cdef readonly int p
     cdef Py_ssize_t spare_bytes  # what a cache may take, in proportion to X
-    cdef readonly bint centred
+    cdef bint centred
     cdef const double* weight  # one per row, or NULL
     cdef double* scale         # their square roots, or NULL
     cdef double total_weight

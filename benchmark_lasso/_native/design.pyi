@@ -8,7 +8,6 @@ Floats = NDArray[np.float64]
 class Design:
     n: int
     p: int
-    centred: bool
     target_mean: float
     target_norm: float
     largest_norm: float

@@ -28,8 +28,8 @@ cdef class LassoSolver:
 
     cdef readonly Design design
     cdef readonly WorkingSet members
-    cdef readonly ActiveSet exact
-    cdef readonly Descent descent
+    cdef ActiveSet exact
+    cdef Descent descent
     cdef bint used_exact    # the factor, not descent, gave the current coefficients
     cdef bint has_residual  # and it is up to date
     cdef int max_rounds

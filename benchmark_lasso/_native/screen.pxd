@@ -27,7 +27,6 @@ cdef class Screen:
     cdef int n_found
     cdef int* found
     cdef double* value
-    cdef readonly long passes, lookups
 
     cdef void close(self, int j) noexcept nogil
     cdef void reopen(self, int j) noexcept nogil

@@ -83,7 +83,6 @@ cdef class Screen:
             if self.n_found == 0:
                 return 0
             if self.prefers_lookups():
-                self.lookups += self.n_found
                 return self.design.correlate(self.found, self.n_found, v, self.value)
         self.make_pass(v)
         self.remember(v, length, self.value)
@@ -104,7 +103,6 @@ cdef class Screen:
     cdef int make_pass(self, const double* v) except -1 nogil:
         """Fill `value` by column. Closed columns may be skipped, and then get NaN."""
         cdef int i, j, p = self.design.p
-        self.passes += 1
         self.spent = self.searches = 0
         if self.n_references and self.n_open < 0.85 * p:
             self.list_reachable(INFINITY, 0)

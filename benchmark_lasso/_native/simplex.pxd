@@ -13,7 +13,6 @@ cdef class Simplex(Basis):
     cdef double* spread
     cdef double* products
     cdef bint inaccurate  # the inverse, by the last edges
-    cdef readonly long pivots
 
     cdef int solve(self, double penalty) except -1 nogil
     cdef int repair(self, Side repaired, Side moving, double tolerance) except -1 nogil

@@ -232,7 +232,6 @@ cdef class Simplex(Basis):
         self.edge(repaired, moving, blocker)
         if self.inaccurate:
             return True
-        self.pivots += 1
         self.updates += 1
         pivot = moving.dx[blocker.index] if blocker.is_coefficient else -moving.dz[blocker.index]
         if violated.is_coefficient:

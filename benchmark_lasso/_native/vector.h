@@ -7,7 +7,7 @@
 /* One build runs on any CPU: the loader picks the widest clone that the machine has. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
 #define KERNEL static __attribute__((unused, target_clones("arch=x86-64-v3", "default")))
-#elif defined(__x86_64__) && defined(__GLIBC__)
+#elif defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define KERNEL static __attribute__((unused, target_clones("fma", "default")))
 #else
 #define KERNEL static __attribute__((unused))

@@ -11,9 +11,9 @@ cdef enum:
 @cython.final
 cdef class WorkingSet:
     cdef Design design
-    cdef readonly Screen screen
+    cdef Screen screen
     cdef bint positive
-    cdef readonly int size
+    cdef int size
 
     # One entry per member, by slot.
     cdef int* column
@@ -28,7 +28,7 @@ cdef class WorkingSet:
 
     cdef double* gram      # symmetric; the first `filled` slots are up to date
     cdef Py_ssize_t ld
-    cdef readonly int filled
+    cdef int filled
 
     cdef double* residual
     cdef int batch         # columns to admit at once, until the support is larger

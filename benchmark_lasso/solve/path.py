@@ -54,7 +54,7 @@ def alpha_grid(
 
 
 def warn_unless_certified(gaps: Floats, tol: float, alphas: Floats | None = None) -> None:
-    if all(gap <= tol for gap in gaps.tolist()):
+    if all(gap <= tol for gap in gaps.tolist()):  # quicker than NumPy on a short array
         return
     from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
 

@@ -1,3 +1,5 @@
+import warnings
+
 import matplotlib.figure
 import numpy as np
 import pytest
@@ -51,14 +53,14 @@ def test_ties_enter_at_one_knot():
     np.testing.assert_allclose(path.solution_at(0.1 / 3)[0], 0.9)
 
 
-@pytest.mark.filterwarnings("ignore:The certified")  # the last knots are at 1e-12
 @pytest.mark.parametrize(("design", "p"), [("mairal_yu", 6), ("mairal_yu_8", 8)])
 def test_worst_case_path_of_mairal_and_yu(design, p):
     X, y = load_adversarial(design)
-    path = exact_path(X, y)
-    assert len(path.alphas) == (3**p + 1) // 2
     knots = slice(1, None, 3 ** (p - 3))
-    fits = lasso_path(X, y, alphas=path.alphas[knots], tol=1e-10)
+    with warnings.catch_warnings(action="ignore"):  # the last knots, at 1e-12, defy a certificate
+        path = exact_path(X, y)
+        fits = lasso_path(X, y, alphas=path.alphas[knots], tol=1e-10)
+    assert len(path.alphas) == (3**p + 1) // 2
     np.testing.assert_allclose(fits.objectives, path.objectives[knots], rtol=1e-8)
 
 
