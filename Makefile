@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV := $(CURDIR)/.venv
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
 export PATH := $(VENV)/bin:$(PATH)
 
 .PHONY: run test speed sanitize install

@@ -41,7 +41,7 @@ class LinearRegressor(RegressorMixin, BaseEstimator):
         if not scan and _plain(X, 2) and _plain(y, 1):
             # The solver checks the rest. scikit-learn's checks take longer than a small fit.
             self.n_features_in_ = X.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
             return X, np.asarray(y, dtype=np.float64)
         X, y = validate_data(
             self,

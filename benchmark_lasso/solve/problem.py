@@ -73,7 +73,7 @@ def as_vector(name: str, values: ArrayLike, length: int, per: str) -> Floats:
         raise ValueError(
             f"{name} must hold one value per {per} of X, {length} in all, got shape {vector.shape}"
         )
-    return np.require(vector, requirements="CA") if not vector.flags.carray else vector
+    return vector if vector.flags.carray else vector.copy()
 
 
 def as_sample_weight(sample_weight: ArrayLike, n: int) -> Floats:
