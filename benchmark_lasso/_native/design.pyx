@@ -61,9 +61,11 @@ cdef class Design:
         self.largest_xty = top_xty
         return 0
 
-    def correlations(self, double[::1] out):
-        """Write X'y."""
-        memcpy(&out[0], self.xty, self.p * sizeof(double))
+    def summary(self, double[:, ::1] out):
+        """Write three rows: the means, the norms and X'y."""
+        memcpy(&out[0, 0], self.mean, self.p * sizeof(double))
+        memcpy(&out[1, 0], self.norm, self.p * sizeof(double))
+        memcpy(&out[2, 0], self.xty, self.p * sizeof(double))
 
     cdef const double* scaled(self, const double* v) noexcept nogil:
         """S v, valid until the next call on this design."""

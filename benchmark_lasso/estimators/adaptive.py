@@ -62,8 +62,7 @@ class AdaptiveLasso(LinearRegressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         self._validate_params()
-        X, y = self._validate(X, y)
-        y = y.astype(np.float64)
+        X, y = self._validate(X, y, scan=False)
         cv = self.cv
         if self.alpha is None:
             cv = list(tuning.folds(cv).split(X, y))  # both stages read the splits

@@ -56,8 +56,7 @@ class GaussDantzig(LinearRegressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         self._validate_params()
-        X, y = self._validate(X, y)
-        y = y.astype(np.float64)
+        X, y = self._validate(X, y, scan=False)
         columns = Columns(X, self.fit_intercept)
         alpha, threshold = self.alpha, self.threshold
         if alpha is None or threshold is None:

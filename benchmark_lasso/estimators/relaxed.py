@@ -57,8 +57,7 @@ class RelaxedLasso(LinearRegressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         self._validate_params()
-        X, y = self._validate(X, y)
-        y = y.astype(np.float64)
+        X, y = self._validate(X, y, scan=False)
         alpha, phi = self.alpha, self.phi
         if alpha is None or phi is None:
             alpha, phi = self._tune(X, y)

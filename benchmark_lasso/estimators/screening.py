@@ -34,7 +34,15 @@ class SureScreening(SelectorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         self._validate_params()
-        X, y = validate_data(self, X, y, accept_sparse="csc", y_numeric=True, ensure_min_samples=2)
+        X, y = validate_data(
+            self,
+            X,
+            y,
+            accept_sparse="csc",
+            y_numeric=True,
+            ensure_min_samples=2,
+            ensure_all_finite=False,
+        )
         y = y.astype(np.float64)
         columns = Columns(X, center=True)
         products = np.abs(response_products(columns, y, center=True))

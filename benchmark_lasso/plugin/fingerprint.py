@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import xxhash
 from scipy import sparse
 
 CODE_SUFFIXES = (".py", *EXTENSION_SUFFIXES)
@@ -25,7 +26,7 @@ def data_hash(X: Any, y: np.ndarray, truth: Mapping[str, Any] | None = None) -> 
     truth = truth or {}
     arrays = [X.data, X.indices, X.indptr] if sparse.issparse(X) else [X.T]
     arrays += [y, *(np.asarray(truth[key], dtype=float) for key in sorted(truth))]
-    digest = hashlib.sha256(repr(X.shape).encode())
+    digest = xxhash.xxh3_128(repr(X.shape).encode())  # as quick as reading X
     for array in arrays:
         digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()[:16]

@@ -20,6 +20,7 @@ from benchmark_lasso.theory.columns import Columns
 TOLERANCE = 1e-9
 GRID_SIZE = 60
 GRID_DEPTH = 1e-3
+SHALLOW_SIZE, PAST_THE_BEST = 38, 7  # in points of that grid
 # Candidates that differ by rounding alone are tied.
 ROUNDING = 1e-9
 MAX_RIDGE_SIDE = 5_000
@@ -62,11 +63,17 @@ def alpha_grid(
 
 
 def cross_validated_lasso(X: Any, y: np.ndarray, fit_intercept: bool, cv: Any = 5) -> LassoCV:
-    """The lasso tuned for prediction."""
-    alphas = alpha_grid(X, y, fit_intercept)
-    return LassoCV(alphas=alphas, cv=folds(cv), fit_intercept=fit_intercept, tol=TOLERANCE).fit(
-        X, y
-    )
+    """The lasso tuned for prediction.
+
+    The smallest penalties cost the most by far, so they are tried only if the error has not
+    clearly turned upwards before them.
+    """
+    alphas, splits = alpha_grid(X, y, fit_intercept), list(folds(cv).split(X, y))
+    model = LassoCV(alphas=alphas[:SHALLOW_SIZE], cv=splits, fit_intercept=fit_intercept)
+    model.set_params(tol=TOLERANCE).fit(X, y)
+    if np.count_nonzero(model.alphas_ < model.alpha_) < PAST_THE_BEST:
+        model.set_params(alphas=alphas).fit(X, y)
+    return model
 
 
 def cross_validated_ridge(X: Any, y: np.ndarray, fit_intercept: bool) -> RidgeCV:

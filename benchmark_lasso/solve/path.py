@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmark_lasso._native.design import Design
-from benchmark_lasso.solve.problem import Floats, non_negative
+from benchmark_lasso.solve.problem import Floats, column_summary, non_negative
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +68,7 @@ def warn_unless_certified(gaps: Floats, tol: float, alphas: Floats | None = None
 
 
 def _alpha_max(design: Design, weights: Floats | None, positive: bool) -> float:
-    pull = np.empty(design.p)
-    design.correlations(pull)
+    _, _, pull = column_summary(design)
     if not positive:
         pull = np.abs(pull)
     if weights is not None:

@@ -45,6 +45,13 @@ def make_design(
     return design
 
 
+def column_summary(design: Design) -> Floats:
+    """Three rows: each column's mean, and its norm and product with y once that is taken off."""
+    summary = np.empty((3, design.p))
+    design.summary(summary)
+    return summary
+
+
 def as_matrix(X: Any) -> Any:
     """X itself if it can be read in place, otherwise a float64 array or CSC copy."""
     is_sparse = type(X) is not np.ndarray and sparse.issparse(X)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_array
+
+from benchmark_lasso.solve.problem import as_matrix, column_summary, make_design
 
 BLOCK_ENTRIES = 2_000_000
 
@@ -23,7 +24,7 @@ class Columns:
     """
 
     def __init__(self, X: Any, center: bool) -> None:
-        X = check_array(X, accept_sparse="csc", dtype=[np.float64, np.float32], input_name="X")
+        X = as_matrix(X)
         if sparse.issparse(X):
             X = sparse.csc_array(X)
             if not X.has_canonical_format:
@@ -31,15 +32,8 @@ class Columns:
                 X.sum_duplicates()
         self.X = X
         self.n_samples, self.n_features = X.shape
-        self.means = np.zeros(self.n_features)
-        self.norms = np.zeros(self.n_features)
-        for part in blocks(self.n_features, X.size / self.n_features):
-            block = X[:, part]
-            if center:
-                # The second round removes the rounding error of the first.
-                for _ in range(2):
-                    self.means[part] += _power_sums(block, self.means[part], 1) / self.n_samples
-            self.norms[part] = np.sqrt(_power_sums(block, self.means[part], 2))
+        self.center = center
+        self.means, self.norms, _ = self._summary(np.zeros(self.n_samples))
         rounding = 2 * np.finfo(float).eps * np.sqrt(self.n_samples) * np.abs(self.means)
         self.norms[self.norms <= rounding] = 0.0
 
@@ -55,11 +49,10 @@ class Columns:
 
     def dot(self, vector: np.ndarray) -> np.ndarray:
         """The inner product of every column with `vector`."""
-        products = np.empty(self.n_features)
-        for part in blocks(self.n_features, self.X.size / self.n_features):
-            block, offsets = self.block(part)
-            products[part] = block.T @ vector - offsets * vector.sum()
-        return products
+        return self._summary(vector)[2]
+
+    def _summary(self, vector: np.ndarray) -> np.ndarray:
+        return column_summary(make_design(self.X, vector, self.center))
 
     def standardized(self) -> tuple[Any, np.ndarray]:
         """A copy of X with columns of norm sqrt(n), means aside, and the factors that made it."""
@@ -102,13 +95,3 @@ class Columns:
             ones = sparse.csc_array(np.ones((self.n_samples, 1)))
             block = block - ones @ sparse.csc_array(now[None])
         return block, means - now
-
-
-def _power_sums(block: Any, shifts: np.ndarray, power: int) -> np.ndarray:
-    """For each column, the sum of (entry - shift) ** power."""
-    if not sparse.issparse(block):
-        return ((block - shifts) ** power).sum(axis=0)
-    counts = np.diff(block.indptr)
-    owner = np.repeat(np.arange(len(counts)), counts)
-    stored = np.bincount(owner, (block.data - shifts[owner]) ** power, minlength=len(counts))
-    return stored + (block.shape[0] - counts) * (-shifts) ** power

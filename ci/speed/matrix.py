@@ -63,8 +63,8 @@ def print_matrix(rows: dict[str, Any], inputs: list[Input], as_multiple: bool) -
     print("|---" * (len(inputs) + 3) + "|")
     for name, (peer_name, make_calls) in selected(rows).items():
         calls = [make_calls(data) for data in inputs]
-        for call in (*calls[0], *calls[len(LAYOUTS) - 1]):  # imports and compilation
-            if call:
+        for pair in calls[: len(LAYOUTS)]:  # imports and compilation
+            for call in filter(None, pair):
                 call()
         cells = [cell(ours, peer, as_multiple) for ours, peer in calls]
         memory = max(extra_megabytes(ours) for ours, _ in calls[len(LAYOUTS) :])

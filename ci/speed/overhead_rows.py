@@ -1,9 +1,8 @@
 """The benchmark's own work: its steps beside one pass over X, and its commands."""
 
-import os
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,6 +21,13 @@ from benchmark_lasso.plugin.reference import NativeOracle
 
 ROOT = Path(__file__).parents[2]
 _scratch = tempfile.TemporaryDirectory()
+# Run from a small process, because a child inherits its parent's peak memory.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def _beside_a_pass(make_call: Callable[[Any, np.ndarray], Any]) -> Any:
@@ -73,12 +79,9 @@ def _folder(d: Input) -> Path:
 
 def _run(command: str, d: Input) -> tuple[float, float]:
     """Seconds, and the peak megabytes of the largest process."""
-    folder, start = _folder(d), time.perf_counter()
-    process = subprocess.Popen(command.split(), cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    arguments = [sys.executable, "-c", _MEASURE, *command.split()]
+    seconds, kilobytes = subprocess.check_output(arguments, cwd=_folder(d)).split()
+    return float(seconds), int(kilobytes) / 1024
 
 
 COMMAND_ROWS = {
