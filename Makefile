@@ -20,16 +20,21 @@ sanitize: .venv/.test-tools
 
 install: .venv/.installed
 
-# Editable, because benchopt imports the package from the checkout. Such an install recompiles
-# on import, so it remembers ninja by its full path and keeps its build tools.
-EDITABLE := NINJA="$(VENV)/bin/ninja" "$(VENV)/bin/pip" install --quiet --no-build-isolation --editable
+PIP := "$(VENV)/bin/pip" install --quiet
+REQUIRED := "$(VENV)/bin/python" ci/requirements.py
 
+# Editable, because benchopt imports the package from the checkout. Such an install recompiles on
+# import, so it keeps its build tools and remembers ninja by its full path. The dependencies come
+# first, since any that has no wheel needs the build isolation that this install must do without.
 .venv/.installed: pyproject.toml
 	test -x "$(VENV)/bin/pip" || $(PYTHON) -m venv "$(VENV)"
-	"$(VENV)/bin/pip" install --quiet meson-python ninja cython scipy
-	$(EDITABLE) .
+	$(REQUIRED) | $(PIP) ninja --requirement /dev/stdin
+	NINJA="$(VENV)/bin/ninja" $(PIP) --no-deps --no-build-isolation --editable .
 	touch $@
 
+# The optional peers have no wheel for some platforms. Their tests are then skipped.
 .venv/.test-tools: .venv/.installed
-	$(EDITABLE) ".[test,glmnet,spams]"
+	$(REQUIRED) test | $(PIP) --requirement /dev/stdin
+	-$(REQUIRED) glmnet | $(PIP) --only-binary :all: --requirement /dev/stdin
+	-$(REQUIRED) spams | $(PIP) --only-binary :all: --requirement /dev/stdin
 	touch $@
