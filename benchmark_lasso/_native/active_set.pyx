@@ -5,7 +5,7 @@ coefficient that reaches zero on the way, then let the worst violators in, and r
 """
 
 cimport cython
-from libc.math cimport copysign, sqrt
+from libc.math cimport INFINITY, copysign, sqrt
 from libc.string cimport memcpy, memmove
 
 from benchmark_lasso._native.cholesky cimport Cholesky
@@ -16,6 +16,7 @@ from benchmark_lasso._native.working_set cimport WorkingSet, pull
 cdef enum:
     # Rounds that may be spent on refinement, or on violations that look like rounding.
     IDLE_ROUNDS = 6
+    FLAT_ROUNDS = 25  # in a row, with no fall in the objective that float64 can see
 
 
 @cython.final
@@ -36,14 +37,14 @@ cdef class ActiveSet(Cholesky):
 
     cdef int solve(self, double penalty, double accuracy) except -1 nogil:
         """Leave no condition violated by more than `accuracy` of its penalty, or by rounding."""
-        cdef int slot, i, count = 0, kept, idle = 0
-        cdef double noise, level, excess
+        cdef int slot, i, count = 0, kept, idle = 0, flat = 0
+        cdef double noise, level, excess, value, lowest = INFINITY
         cdef bint settled
         cdef int* entering = self.members.moved
         self.members.fill_gram()
         self.factor_support()
         self.members.gradient_from_gram()
-        for _ in range(20 * self.members.size + 100):
+        while True:
             self.minimise_on_face(penalty)
             self.members.gradient_from_gram()
             if count:
@@ -55,10 +56,12 @@ cdef class ActiveSet(Cholesky):
                 elif count == self.batch:
                     self.batch *= 2
 
-            noise, count, settled = self.members.noise(), 0, True
+            noise, count, settled, value = self.members.noise(), 0, True, 0
             for slot in range(self.members.size):
                 level = penalty * self.members.weight[slot]
                 if self.inside[slot]:
+                    value += self.members.coef[slot] * (level * self.members.sign[slot] - 0.5 * (
+                        self.members.xty[slot] + self.members.gradient[slot]))
                     excess = abs(self.members.gradient[slot] - level * self.members.sign[slot])
                 else:
                     excess = pull(self.members.gradient[slot], self.members.positive) - level
@@ -69,15 +72,13 @@ cdef class ActiveSet(Cholesky):
                         count += 1
             count = keep_largest(self.step, entering, count, self.batch)
             idle += count == 0 or self.step[0] < 16 * noise
-            if settled or idle > IDLE_ROUNDS:
-                break
+            flat = 0 if value < lowest else flat + 1
+            lowest = min(lowest, value)
+            if settled or idle > IDLE_ROUNDS or flat > FLAT_ROUNDS:
+                return 0
             for i in range(count):
                 self.members.sign[entering[i]] = copysign(1, self.members.gradient[entering[i]])
             self.append(entering, count)
-        else:
-            self.minimise_on_face(penalty)
-            self.members.gradient_from_gram()
-        return 0
 
     cdef int factor_support(self) except -1 nogil:
         cdef int row, slot, gone = 0, count = 0

@@ -99,7 +99,7 @@ class AdaptiveLasso(LinearRegressor):
 
     def _marginal_slopes(self, X: Any, y: np.ndarray) -> np.ndarray:
         columns = Columns(X, self.fit_intercept)
-        return tuning.response_products(columns, y, self.fit_intercept) * columns.inverse_norms**2
+        return columns.dot(y) * columns.inverse_norms**2
 
     def _path(
         self, X: Any, y: np.ndarray, alphas: Any, weights: np.ndarray | None = None

@@ -9,7 +9,6 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from benchmark_lasso.recovery.tuning import response_products
 from benchmark_lasso.theory.columns import Columns
 
 
@@ -45,7 +44,7 @@ class SureScreening(SelectorMixin, BaseEstimator):
         )
         y = y.astype(np.float64)
         columns = Columns(X, center=True)
-        products = np.abs(response_products(columns, y, center=True))
+        products = np.abs(columns.dot(y))
         self.scores_ = products * columns.inverse_norms / (np.linalg.norm(y - y.mean()) or 1.0)
         count = self.n_features or int(len(y) / np.log(len(y)))
         self.support_ = np.zeros(X.shape[1], dtype=bool)

@@ -44,18 +44,11 @@ def best_candidate(X: Any, y: np.ndarray, candidates: Candidates, cv: Any = 5) -
     return int(np.argmax(errors <= errors.min() * (1 + ROUNDING)))
 
 
-def response_products(columns: Columns, y: np.ndarray, center: bool) -> np.ndarray:
-    """X'y on centred data if asked; exactly zero for a constant column or response."""
-    if center and np.ptp(y) == 0:
-        return np.zeros(columns.n_features)
-    return columns.dot(y - y.mean() if center else y) * (columns.norms > 0)
-
-
 def alpha_grid(
     X: Any, y: np.ndarray, fit_intercept: bool, weights: Any = 1.0, depth: float = GRID_DEPTH
 ) -> np.ndarray:
     """Penalties from just above the one that selects nothing down to `depth` times that."""
-    products = response_products(Columns(X, fit_intercept), y, fit_intercept)
+    products = Columns(X, fit_intercept).dot(y)
     alpha_max = np.max(np.abs(products) / weights) / len(y)
     if alpha_max == 0:
         return np.ones(1)

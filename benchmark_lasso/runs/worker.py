@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 # Seconds between asking code to stop, which compiled code does not hear, and ending its process.
 GRACE = 0.5
-_LOG_TAIL_BYTES = 4000
+_LOG_TAIL_BYTES = 12_000  # room for the C stack that Python 3.14 prints after its own
 
 
 class CallError(Exception):

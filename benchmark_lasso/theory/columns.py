@@ -49,7 +49,7 @@ class Columns:
 
     def dot(self, vector: np.ndarray) -> np.ndarray:
         """The inner product of every column with `vector`."""
-        return self._summary(vector)[2]
+        return self._summary(vector)[2] * (self.norms > 0)
 
     def _summary(self, vector: np.ndarray) -> np.ndarray:
         return column_summary(make_design(self.X, vector, self.center))
