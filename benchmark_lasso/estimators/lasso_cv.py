@@ -8,6 +8,12 @@ from sklearn.model_selection import check_cv
 from sklearn.utils.parallel import Parallel, delayed
 
 from benchmark_lasso.estimators.base import LinearRegressor
+from benchmark_lasso.estimators.fold_moments import (
+    mean_squared_errors,
+    moments,
+    moments_pay,
+    small_problem,
+)
 from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path
 from benchmark_lasso.solve.path import Path, alpha_grid
 from benchmark_lasso.solve.problem import (
@@ -15,6 +21,7 @@ from benchmark_lasso.solve.problem import (
     as_matrix,
     as_penalty_weights,
     as_sample_weight,
+    column_summary,
     make_design,
 )
 
@@ -83,23 +90,35 @@ class LassoCV(LinearRegressor):
         design = make_design(X, y, self.fit_intercept, weight)
         weights = as_penalty_weights(self.weights, p)
         grid = np.sort(alpha_grid(design, self.alphas, self.eps, weights, self.positive))[::-1]
-        errors = Parallel(n_jobs=self.n_jobs, prefer="threads", verbose=self.verbose)(
-            delayed(self._fold_errors)(X, y, grid, _counts(train, n, weight), test, weight)
-            for train, test in check_cv(self.cv).split(X, y, groups)
-        )
+        rows = np.arange(n)
+        splits = [(rows[a], rows[b]) for a, b in check_cv(self.cv).split(X, y, groups)]
+        for part in (part for split in splits for part in split):
+            if len(part) == 0 or (weight is not None and not weight[part].any()):
+                raise ValueError("a fold has no training or no test row of non-zero sample_weight")
+        run = Parallel(n_jobs=self.n_jobs, prefer="threads", verbose=self.verbose)
+        if moments_pay(X, splits):
+            centre = np.append(column_summary(design)[0], design.target_mean)
+            folds = run(delayed(moments)(X, y, test, weight, centre) for _, test in splits)
+            errors = run(
+                delayed(self._errors_by_moments)(folds, k, grid) for k in range(len(folds))
+            )
+        else:
+            errors = run(delayed(self._errors)(X, y, grid, *split, weight) for split in splits)
         self.alphas_, self.mse_path_ = grid, np.column_stack(errors)
         self.alpha_ = float(grid[self.mse_path_.mean(axis=1).argmin()])
-        best = self._path(X, y, [self.alpha_], weight)
+        best = self._path(X, y, [self.alpha_], weight, self.fit_intercept)
         self.coef_, self.intercept_, self.gap_ = best.coefs[0], best.intercepts[0], best.gaps[0]
         self.dual_gap_, self.n_iter_ = self.gap_ * best.objectives[0], max(best.n_iter, 1)
         return self
 
-    def _path(self, X: Any, y: Floats, alphas: ArrayLike, weight: Floats | None) -> Path:
+    def _path(
+        self, X: Any, y: Floats, alphas: ArrayLike, weight: Floats | None, fit_intercept: bool
+    ) -> Path:
         return lasso_path(
             X,
             y,
             alphas=alphas,
-            fit_intercept=self.fit_intercept,
+            fit_intercept=fit_intercept,
             tol=self.tol,
             weights=self.weights,
             sample_weight=weight,
@@ -107,13 +126,17 @@ class LassoCV(LinearRegressor):
             max_iter=self.max_iter,
         )
 
-    def _fold_errors(
-        self, X: Any, y: Floats, grid: Floats, train: Floats, test: Any, weight: Floats | None
+    def _errors_by_moments(self, folds: list[Floats], held_out: int, grid: Floats) -> Floats:
+        train = np.sum(folds[:held_out] + folds[held_out + 1 :], axis=0)
+        rows, means = small_problem(train, self.fit_intercept)
+        path = self._path(rows[:, :-1], rows[:, -1], grid, None, fit_intercept=False)
+        return mean_squared_errors(folds[held_out], path.coefs, means)
+
+    def _errors(
+        self, X: Any, y: Floats, grid: Floats, train: Any, test: Any, weight: Floats | None
     ) -> Floats:
         held_out = _counts(test, len(y), weight)
-        if not (train.any() and held_out.any()):
-            raise ValueError("a fold has no training or no test row with a non-zero sample_weight")
-        path = self._path(X, y, grid, train)
+        path = self._path(X, y, grid, _counts(train, len(y), weight), self.fit_intercept)
         used = np.flatnonzero(path.coefs.any(axis=0))
         coefs, total = path.coefs[:, used].T, np.zeros(len(grid))
         rows = np.flatnonzero(held_out)
@@ -125,7 +148,7 @@ class LassoCV(LinearRegressor):
         return total / held_out.sum()
 
 
-def _counts(rows: ArrayLike, n: int, weight: Floats | None) -> NDArray[Any]:
+def _counts(rows: Any, n: int, weight: Floats | None) -> NDArray[Any]:
     """A fold as sample weights, so that X is never copied."""
-    counts = np.bincount(np.arange(n)[np.asarray(rows)], minlength=n)
+    counts = np.bincount(rows, minlength=n)
     return counts if weight is None else counts * weight

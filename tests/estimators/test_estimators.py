@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 from sklearn import linear_model
 from sklearn.datasets import make_regression
-from sklearn.model_selection import GridSearchCV, GroupKFold, ShuffleSplit
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ShuffleSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -66,6 +66,23 @@ def test_cross_validation_matches_scikit_learn(data, layout, weighted, options):
     np.testing.assert_allclose(ours.alphas_, theirs.alphas_)
     np.testing.assert_allclose(ours.mse_path_, theirs.mse_path_, rtol=1e-6)
     np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-6)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_tall_cross_validation_matches_one_path_a_fold(intercept, weighted, order):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((200, 8)) * np.logspace(-2, 2, 8) + 1e6 * intercept
+    only_in_one_row = np.eye(200)[0]
+    X = np.column_stack([X, X[:, 7], np.zeros(200), np.ones(200), only_in_one_row])
+    y = X[:, 3:8] @ np.logspace(1, -2, 5) + rng.standard_normal(200)
+    weight = np.arange(200) % 3 if weighted else None
+    model = LassoCV(alphas=12, eps=1e-4, fit_intercept=intercept, tol=1e-9)
+    model.set_params(cv=KFold(4, shuffle=weighted, random_state=0 if weighted else None))
+    by_paths = model.fit(sparse.csc_array(X), y, weight).mse_path_
+    by_moments = model.fit(np.asarray(X, order=order), y, weight).mse_path_
+    np.testing.assert_allclose(by_moments, by_paths, rtol=1e-6)
 
 
 def test_groups_reach_the_splitter(data):
