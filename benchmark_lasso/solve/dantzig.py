@@ -52,7 +52,7 @@ def dantzig_path(
     coefs, duals = np.zeros((len(grid), design.p)), np.zeros((len(grid), design.p))
     intercepts, objectives, gaps = np.empty((3, len(grid)))
     solver.solve(grid, order, tol, coefs, intercepts, objectives, gaps, duals)
-    lost = np.flatnonzero(~(gaps < _LOST))
+    lost = np.flatnonzero(~(gaps <= max(tol, _LOST)))
     if lost.size:  # rounding broke the simplex; the lasso's solution is at least feasible
         fits = solve_grid(LassoSolver(design, None, False, MAX_ITER), grid[lost], tol)
         coefs[lost], intercepts[lost], objectives[lost] = fits.coefs, fits.intercepts, fits.l1_norms

@@ -66,6 +66,13 @@ def test_ill_conditioned_design_at_a_tiny_penalty():
     assert_certified(A, z, path, tol=1e-6)
 
 
+@pytest.mark.parametrize("tol", [0.5, 0.2, 1e-2])
+def test_a_loose_tolerance_is_met_without_a_warning(awkward, tol):
+    for seed in range(24):
+        X, y, _ = awkward(seed, largest=150)
+        assert dantzig_path(X, y, alphas=3, eps=0.01, tol=tol).gaps.max() <= tol
+
+
 def test_diabetes():
     X, y = load_diabetes(return_X_y=True)
     path = dantzig_path(X, y, alphas=949.43526 * np.array([0.5, 0.1, 0.01]) / len(y))
