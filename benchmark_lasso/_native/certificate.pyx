@@ -35,7 +35,8 @@ cdef Certificate certify_members(ActiveSet exact, bint used_exact, double penalt
     plain = Certificate(penalty, noise, residual_norm, 0, floor, noise, 0, 1)
     for slot in range(exact.members.size):
         size = abs(exact.members.coef[slot])
-        plain.l1 += penalty * exact.members.weight[slot] * size
+        if size:  # a huge penalty may have overflowed
+            plain.l1 += penalty * exact.members.weight[slot] * size
         plain.aligned += (exact.members.coef[slot] * exact.members.gradient[slot]
                           - noise * exact.members.norm[slot] * size)
         require(&plain, pull(exact.members.gradient[slot], exact.members.positive),

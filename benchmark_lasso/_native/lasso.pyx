@@ -209,8 +209,8 @@ cdef class LassoSolver:
         """The forecast cost of an exact solve."""
         cdef int support = self.members.pick_nonzero(self.members.coef)
         cdef double pivots = 3 + entering, cost = self.exact.setup_cost()
-        if self.members.filled == self.design.p:  # descent would have to read X again
-            return 0
+        if self.members.screen.n_open == 0 and self.members.filled == self.members.size:
+            return 0  # descent would have to read X again
         if not self.used_exact:
             pivots += 0.1 * support  # descent leaves some that do not belong
             if self.ahead > 1:  # later penalties share the set-up

@@ -12,7 +12,7 @@ cdef enum:
 cdef class WorkingSet:
     cdef Design design
     cdef Screen screen
-    cdef bint positive
+    cdef bint positive, tall
     cdef int size
 
     # One entry per member, by slot.

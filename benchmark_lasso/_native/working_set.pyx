@@ -36,8 +36,10 @@ cdef class WorkingSet:
         self.keep = <char*> design.space.take(p)
         self.score = design.space.doubles(p + 1)
         self.residual = design.space.doubles(design.n)
-        # The Gram block of this many columns costs about one pass over X.
+        # Taking in this many columns costs about one pass over X.
         self.batch = 4 + <int> sqrt(p)
+        # On tall data only Gram entries count: the first are cheap, and none should be redone.
+        self.tall = design.n > 50 * <Py_ssize_t> p
         self.spare = 0.25
 
     cdef void add(self, int j, double gradient) noexcept nogil:
@@ -49,7 +51,7 @@ cdef class WorkingSet:
         self.norm[slot] = self.design.norm[j]
         self.xty[slot] = self.design.xty[j]
         self.weight[slot] = self.screen.weights[j] if self.screen.weights else 1
-        self.coef[slot] = self.sign[slot] = self.previous[slot] = 0
+        self.coef[slot] = self.sign[slot] = self.previous[slot] = self.trend[slot] = 0
         self.gradient[slot] = gradient
 
     cdef int admit(self, double penalty, double level, int most) except -1 nogil:
@@ -58,6 +60,7 @@ cdef class WorkingSet:
         cdef const int* found = self.screen.found
         cdef const double* value = self.screen.value
         cdef int i, count = 0, support = self.pick_nonzero(self.coef)
+        cdef int batch = 2 * self.batch - 4 if self.tall and self.size == 0 else self.batch
         cdef double weight, pulled
         for i in range(self.screen.n_found):
             weight = weights[found[i]] if weights else 1
@@ -66,7 +69,7 @@ cdef class WorkingSet:
             self.score[count] = (pulled - penalty * weight) / self.design.norm[found[i]]
             count += pulled >= 0.999 * level * weight
         count = keep_largest(self.score, self.picked, count,
-                             min(most, max(self.batch, support)))
+                             min(most, max(batch, support)))
         for i in range(count):
             self.add(found[self.picked[i]], value[self.picked[i]])
         self.screen.n_found = 0
@@ -102,8 +105,7 @@ cdef class WorkingSet:
             self.picked[count], self.score[count] = slot, -slack[slot]
             count += not self.keep[slot]
         room = <int> (self.spare * max(self.batch, self.size - count))
-        # On tall data, an idle member costs less to keep than its Gram entries would to redo.
-        if count <= 2 * room or (self.filled and self.design.n > 50 * self.design.p):
+        if count <= 2 * room or (self.filled and self.tall):
             return False
         for i in range(keep_largest(self.score, self.picked, count, room)):
             self.keep[self.picked[i]] = True

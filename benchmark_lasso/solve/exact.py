@@ -56,19 +56,22 @@ def exact_path(
     if floor == 0 and min(n, p) * p > MOST_ENTRIES:
         raise too_long
     walker = Homotopy(design, floor)
-    coefs = np.zeros((min(2 * min(n, p) + 2, 1 + 2**24 // p), p))
+    coef, supports, values = np.zeros(p), [], []
     knots: list[tuple[float, float, float, float]] = []
     while True:
         if len(knots) * p > MOST_ENTRIES:
             raise too_long
-        if len(knots) == len(coefs):
-            coefs.resize((len(coefs) * 3 // 2 + 1, p), refcheck=False)
-        intercept = walker.write(coefs[len(knots)])
+        intercept = walker.write(coef)
         knots.append((walker.penalty / n, intercept, walker.objective / n, walker.gap))
+        supports.append((coef != 0).nonzero()[0])
+        values.append(coef[supports[-1]])
+        coef[supports[-1]] = 0
         if walker.penalty <= floor:
             break
         walker.advance()
-    coefs.resize((len(knots), p), refcheck=False)
+    coefs = np.zeros((len(knots), p))
+    for row, support, nonzeros in zip(coefs, supports, values, strict=True):
+        row[support] = nonzeros
     alphas, intercepts, objectives, gaps = np.array(knots).T.copy()
     alphas[-1] = alpha_min
     warn_unless_certified(gaps, _WARN_ABOVE, alphas)

@@ -156,6 +156,7 @@ def test_extreme_penalties(gaussian, layout):
     X, y = gaussian
     top = alpha_max(X, y)
     assert not solve(layout(X), y, top)[0].any()
+    assert not solve(layout(X[:, :2]), y, 1e308)[0].any()
     assert gap(X, y, 1e-6 * top, *solve(layout(X), y, 1e-6 * top)) < 1e-7
     w, b = solve(layout(X), y, 0)
     np.testing.assert_allclose(X @ w + b, y, atol=1e-9)
