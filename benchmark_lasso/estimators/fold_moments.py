@@ -36,6 +36,7 @@ def moments(X: Any, y: Floats, rows: Any, weight: Floats | None, centre: Floats)
     """Z'WZ over these rows, for Z = [X, y, 1] less `centre`, so that no offset cancels."""
     p = X.shape[1]
     total = np.zeros((p + 2, p + 2))
+    block: Any
     for block in np.array_split(rows, 1 + len(rows) * p // _ENTRIES_PER_BLOCK):
         Z = np.ones_like(X, np.float64, shape=(len(block), p + 2))
         if len(block) and (np.diff(block) == 1).all():
