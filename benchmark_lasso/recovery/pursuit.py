@@ -20,7 +20,6 @@ class CrossValidatedPursuit(LinearRegressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._validate(X, y)
-        y = y.astype(np.float64)
         most = min(len(y) // 2, X.shape[1], MAX_STEPS)
         steps = best_candidate(X, y, lambda X, y: self._path(X, y, most))
         coefs, intercepts = self._path(X, y, steps)

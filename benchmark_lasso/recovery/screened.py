@@ -20,7 +20,6 @@ class ScreenedLasso(LinearRegressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._validate(X, y)
-        y = y.astype(np.float64)
         alphas = alpha_grid(X, y, self.fit_intercept)
         best = best_candidate(X, y, lambda X, y: self._path(X, y, alphas))
         coefs, intercepts = self._path(X, y, alphas[[best]])
