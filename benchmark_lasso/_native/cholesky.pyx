@@ -155,7 +155,7 @@ cdef class Cholesky:
                     v[i] -= v[j] * column[i]
                 q.x[j - first], q.shift[j - first], a[j - first] = column + stop, 0, -v[j]
             if stop < self.size:
-                quad_axpy(&q, False, self.size - stop, NULL, a, v + stop)
+                quad_axpy(&q, False, self.size - stop, a, v + stop)
 
     cdef void backward(self, double* v) noexcept nogil:
         """v = L'^-1 v"""

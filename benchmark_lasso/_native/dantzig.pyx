@@ -2,13 +2,14 @@
 
 cimport cython
 from libc.float cimport DBL_EPSILON
-from libc.math cimport copysign
+from libc.math cimport copysign, sqrt
 from libc.string cimport memcpy, memset
 
 from benchmark_lasso._native.basis cimport Side
 from benchmark_lasso._native.cholesky cimport Cholesky
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.simplex cimport Simplex
+from benchmark_lasso._native.vector cimport dot
 from benchmark_lasso._native.working_set cimport GRAM_LIMIT, WorkingSet
 
 cdef double NEARLY_TIGHT = 0.75  # constraints this close are admitted beside the violated ones
@@ -44,7 +45,7 @@ cdef class DantzigSolver:
         with nogil:
             for i in range(order.shape[0]):
                 row = order[i]
-                self.members.admit_all_if_cheaper(2 * (order.shape[0] - i) + 2)
+                self.members.admit_all_if_cheaper(2 * (order.shape[0] - i) + 2, 0)
                 gaps[row] = self.solve_one(self.design.n * alphas[row], tol)
                 intercepts[row] = self.members.write(&coefs[row, 0])
                 objectives[row] = self.objective
@@ -117,7 +118,7 @@ cdef class DantzigSolver:
 
         z is known for the first `solved` members. With none, admit even if nothing is violated.
         """
-        cdef double reach = 0, value
+        cdef double reach = 0, value, length
         cdef int i, violated = 0
         self.spread(side)
         if side.offset:
@@ -136,8 +137,9 @@ cdef class DantzigSolver:
                                   self.members.residual, self.values)
             for i in range(self.members.size - solved):
                 reach = max(reach, abs(self.values[i]))
-        self.members.screen.search(self.members.residual, side.level * (1 if solved else nearly), 0,
-                                   nearly * side.level)
+        length = sqrt(dot(self.members.residual, self.members.residual, self.design.n))
+        self.members.screen.search(self.members.residual, length,
+                                   side.level * (1 if solved else nearly), 0, nearly * side.level)
         for i in range(self.members.screen.n_found):
             value = (abs(self.members.screen.value[i])
                      - side.z_noise * self.design.norm[self.members.screen.found[i]])

@@ -1,33 +1,40 @@
-"""Dense designs, float32 or float64, stored by columns or by rows."""
+"""Dense designs, float32 or float64, stored by columns."""
 
-cimport cython
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
-from libc.string cimport memcpy, memset
-from scipy.linalg.cython_blas cimport dgemm, dsyrk
+from libc.limits cimport INT_MAX
+from libc.string cimport memset
+from scipy.linalg.cython_blas cimport dgemm, dgemv, dsyrk
 
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport (
-    column_copy, entry, narrow_column, narrow_copy, quad, quad_axpy, quad_dots, quad_dots2,
-    quad_moments, quad_row_moments,
+    axpy, column_copy, column_dots, entry, narrow_column, narrow_copy, quad, quad_axpy, quad_dots,
+    quad_dots2, quad_moments, sum_of,
 )
 
 cdef enum:
-    GRAM_ROWS = 512      # four columns of a row block stay in the first-level cache
+    GRAM_ROWS = 480      # four columns of a row block stay in the first-level cache
     GRAM_COLUMNS = 48    # and a panel of new columns in the second
     BLAS_COLUMNS = 96    # from here on, BLAS repays packing the old columns
-    POLL_ENTRIES = 1 << 24
-    SMALL_CACHE_BYTES = 3 << 23
+    BLOCK_ROWS = 8192    # of a vector, which then stays in the second-level cache
+
+
+cdef inline void load(ColumnMajor design, quad* q, const int* columns, int first,
+                      int count) noexcept nogil:
+    """Point q at four exposed columns. Past `count`, the last one repeats."""
+    cdef int c, place
+    for c in range(4):
+        place = min(first + c, count - 1)
+        q.x[c], q.shift[c] = design.lines[place], design.mean[columns[place]]
+
+
+cdef inline int poll_at(Design design, Py_ssize_t line, Py_ssize_t length) except -1 nogil:
+    if (line * length) % POLL_ENTRIES >= POLL_ENTRIES - 4 * length:
+        design.space.poll()
+    return 0
 
 
 cdef class ColumnMajor(Design):
     """X has contiguous, aligned columns."""
-
-    cdef Py_buffer view
-    cdef const char* data
-    cdef Py_ssize_t stride, itemsize
-    cdef bint single
-    cdef double* panel
-    cdef Py_ssize_t panel_size
 
     def __init__(self, X, y, sample_weight, bint centred):
         PyObject_GetBuffer(X, &self.view, PyBUF_STRIDES)
@@ -36,7 +43,10 @@ cdef class ColumnMajor(Design):
         self.single = self.itemsize == 4
         self.prepare(self.view.shape[0], self.view.shape[1], y, sample_weight, centred)
         self.spare_bytes = self.n * self.p * self.itemsize // 6
+        self.sketch_bytes = max(self.spare_bytes, 3 << 24)
         self.pass_cost = self.p * (1 + self.n * self.itemsize * 0.02)
+        self.round_cost = self.pass_cost
+        self.lines = <const char**> self.space.take(self.p * sizeof(char*))
         with nogil:
             self.arrange()
             self.summarise()
@@ -44,34 +54,38 @@ cdef class ColumnMajor(Design):
     def __dealloc__(self):
         PyBuffer_Release(&self.view)
 
+    def share_passes(self):
+        """Leave full passes to BLAS, for its threads, if it can make them as accurately."""
+        cdef Py_ssize_t j, ld = self.view.strides[not self.by_rows()] // self.itemsize
+        if self.single or not (self.p if self.by_rows() else self.n) <= ld <= INT_MAX:
+            return
+        if self.by_rows() and self.p < self.n:  # its threads would each read a piece of every row
+            return
+        for j in range(self.p):  # it cannot centre, and a large mean would cancel
+            if self.total_weight * self.mean[j] ** 2 > 16 * self.norm[j] ** 2 > 0:
+                return
+        self.by_blas = True
+
+    cdef bint by_rows(self) noexcept nogil:
+        return False
+
     cdef int arrange(self) except -1 nogil:
         self.stride = self.view.strides[1]
         return 0
 
-    cdef const char* column(self, int j) noexcept nogil:
-        return self.data + j * self.stride
+    cdef Py_ssize_t select(self, const int* columns, int count, Py_ssize_t rows) except -1 nogil:
+        """Prepare to `expose` these columns. Returns the rows at a time: `rows`, unless zero."""
+        return rows or BLOCK_ROWS
 
-    cdef bint contiguous(self, const int* columns, int count) noexcept nogil:
-        """Whether `column` gives each of these."""
-        return True
+    cdef int expose(self, const int* columns, int count, Py_ssize_t row,
+                    Py_ssize_t rows) except -1 nogil:
+        """Point each of `lines` at contiguous entries of its selected column, from `row` on."""
+        cdef int c
+        for c in range(count):
+            self.lines[c] = self.data + columns[c] * self.stride + row * self.itemsize
+        return self.space.poll() if row else 0
 
-    cdef void load(self, quad* q, const int* columns, int first, int count,
-                   Py_ssize_t row) noexcept nogil:
-        """Point q at four columns, from `row` on. Past `count`, the last one repeats."""
-        cdef int c, j
-        for c in range(4):
-            j = columns[min(first + c, count - 1)]
-            q.x[c] = self.column(j) + row * self.itemsize
-            q.shift[c] = self.mean[j]
-
-    @cython.final
-    cdef inline int poll_at(self, Py_ssize_t line, Py_ssize_t length) except -1 nogil:
-        if (line * length) % POLL_ENTRIES >= POLL_ENTRIES - 4 * length:
-            self.space.poll()
-        return 0
-
-    @cython.final
-    cdef inline void recentre(self, int j, double offset) noexcept nogil:
+    cdef void recentre(self, int j, double offset) noexcept nogil:
         """Move column j's sums from around mean[j], a first guess, to around the true mean."""
         cdef double step = offset * (1 / self.total_weight)
         self.mean[j] += step
@@ -92,31 +106,55 @@ cdef class ColumnMajor(Design):
                 self.mean[j], self.norm[j], self.xty[j] = q.shift[c], sums[4 + c], sums[8 + c]
                 if self.centred:
                     self.recentre(j, sums[c])
-            self.poll_at(4 * first, self.n)
+            poll_at(self, 4 * first, self.n)
+        return 0
+
+    cdef int correlate_all(self, const double* v, double* out) except -1 nogil:
+        cdef int first, step = 4 * (1 + POLL_ENTRIES // 4 // self.n)
+        v = self.scaled(v)
+        for first from 0 <= first < self.p by step:
+            column_dots(self.data + first * self.stride, self.stride, self.single, self.n,
+                        min(step, self.p - first), self.mean + first, v, out + first)
+            self.space.poll()
+        return 0
+
+    cdef int correlate_by_blas(self, const double* v, double* out) except -1 nogil:
+        cdef bint by_rows = self.by_rows()
+        cdef int length = self.p if by_rows else self.n, lines = self.n if by_rows else self.p
+        cdef int first, count, one = 1, step = 1 + POLL_ENTRIES // length
+        cdef int ld = self.view.strides[not by_rows] // self.itemsize
+        cdef double unit = 1
+        v = self.scaled(v)
+        memset(out, 0, self.p * sizeof(double))
+        axpy(-sum_of(v, 0, NULL, self.n), self.mean, out, self.p)
+        for first from 0 <= first < lines by step:
+            count = min(step, lines - first)
+            dgemv(<char*> "N" if by_rows else <char*> "T", &length, &count, &unit,
+                  <double*> self.data + <Py_ssize_t> first * ld, &ld,
+                  <double*> v + by_rows * first, &one, &unit, out + (not by_rows) * first, &one)
+            self.space.poll()
         return 0
 
     cdef int correlate(self, const int* columns, int count, const double* v,
                        double* out) except -1 nogil:
         cdef quad q
         cdef double sums[4]
-        cdef int first, c, j, quarter = (count + 3) // 4
-        v = self.scaled(v)
+        cdef int first, c
+        cdef Py_ssize_t row, rows, step
         if columns == NULL:
-            for first in range(quarter):
-                for c in range(4):
-                    j = min(first + c * quarter, count - 1)
-                    q.x[c], q.shift[c] = self.data + j * self.stride, self.mean[j]
-                quad_dots(&q, self.single, self.n, v, sums)
-                for c in range(4):
-                    out[min(first + c * quarter, count - 1)] = sums[c]
-                self.poll_at(4 * first, self.n)
-            return 0
-        for first in range(0, count, 4):
-            self.load(&q, columns, first, count, 0)
-            quad_dots(&q, self.single, self.n, v, sums)
-            for c in range(min(4, count - first)):
-                out[first + c] = sums[c]
-            self.poll_at(first, self.n)
+            return self.correlate_by_blas(v, out) if self.by_blas else self.correlate_all(v, out)
+        v = self.scaled(v)
+        memset(out, 0, count * sizeof(double))
+        step = self.select(columns, count, 0)
+        for row from 0 <= row < self.n by step:
+            rows = min(step, self.n - row)
+            self.expose(columns, count, row, rows)
+            for first in range(0, count, 4):
+                load(self, &q, columns, first, count)
+                quad_dots(&q, self.single, rows, v + row, sums)
+                for c in range(min(4, count - first)):
+                    out[first + c] += sums[c]
+                poll_at(self, first, rows)
         return 0
 
     cdef int accumulate(self, const int* columns, const double* coefs, int count,
@@ -124,58 +162,64 @@ cdef class ColumnMajor(Design):
         cdef quad q
         cdef double a[4]
         cdef int first, c
-        for first in range(0, count, 4):
-            self.load(&q, columns, first, count, 0)
-            for c in range(4):
-                a[c] = -coefs[first + c] if first + c < count else 0
-            quad_axpy(&q, self.single, self.n, NULL, a, v)
+        cdef Py_ssize_t row, rows, step = self.select(columns, count, 0)
+        for row from 0 <= row < self.n by step:
+            rows = min(step, self.n - row)
+            self.expose(columns, count, row, rows)
+            for first in range(0, count, 4):
+                load(self, &q, columns, first, count)
+                for c in range(4):
+                    a[c] = -coefs[first + c] if first + c < count else 0
+                quad_axpy(&q, self.single, rows, a, v + row)
         return 0
 
-    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
-        narrow_copy(self.column(j), self.single, self.mean[j], self.scale, 1 / self.norm[j], self.n,
-                    out.values)
+    cdef int sketch(self, const int* columns, int count, narrow_column** out) except -1 nogil:
+        cdef Py_ssize_t row, rows, step = self.select(columns, count, 0)
+        cdef int c
+        for row from 0 <= row < self.n by step:
+            rows = min(step, self.n - row)
+            self.expose(columns, count, row, rows)
+            for c in range(count):
+                narrow_copy(self.lines[c], self.single, self.mean[columns[c]],
+                            self.scale + row if self.scale else NULL, 1 / self.norm[columns[c]],
+                            rows, out[c].values + row)
+        return 0
 
-    cdef int pack(self, const int* columns, int count, Py_ssize_t row, int rows,
+    cdef int pack(self, const int* columns, int start, int stop, int rows,
                   const double* factor) except -1 nogil:
-        """Copy a block, centred and times `factor` by row, into `panel`, column after column."""
-        cdef Py_ssize_t c
-        self.reserve_panel((count + 1) * <Py_ssize_t> rows)
-        for c in range(count):
-            column_copy(self.column(columns[c]) + row * self.itemsize, self.single,
-                        self.mean[columns[c]], factor + row if factor else NULL, rows,
-                        self.panel + c * rows)
-        return 0
-
-    cdef int reserve_panel(self, Py_ssize_t size) except -1 nogil:
+        """Copy exposed columns, centred and times `factor` by row, into `panel`, end to end."""
+        cdef Py_ssize_t c, size = (stop - start) * <Py_ssize_t> rows
         if size > self.panel_size:
             self.space.release(self.panel)
             self.panel = self.space.doubles(2 * size)
             self.panel_size = 2 * size
+        for c in range(start, stop):
+            column_copy(self.lines[c], self.single, self.mean[columns[c]], factor, rows,
+                        self.panel + (c - start) * rows)
         return 0
 
     cdef int gram(self, const int* columns, int start, int stop, double* out,
                   Py_ssize_t ld) except -1 nogil:
-        cdef bint use_blas = stop - start >= BLAS_COLUMNS or not self.contiguous(columns, stop)
         cdef Py_ssize_t row, j
         cdef int rows
         for j in range(start, stop):
             memset(out + j * ld, 0, stop * sizeof(double))
+        self.select(columns, stop, GRAM_ROWS)
         for row from 0 <= row < self.n by GRAM_ROWS:
             rows = min(<Py_ssize_t> GRAM_ROWS, self.n - row)
-            if use_blas:
+            self.expose(columns, stop, row, rows)
+            if stop - start >= BLAS_COLUMNS:
                 self.add_packed_products(columns, start, stop, row, rows, out, ld)
             else:
                 for j from start <= j < stop by GRAM_COLUMNS:
                     self.add_products(columns, j, min(j + GRAM_COLUMNS, stop), row, rows, out, ld)
-            if stop > 32:
-                self.space.poll()
-        return 0
+        return self.space.poll()
 
     cdef int add_packed_products(self, const int* columns, int start, int stop, Py_ssize_t row,
                                  int rows, double* out, int ld) except -1 nogil:
         cdef int new = stop - start
         cdef double one = 1
-        self.pack(columns, stop, row, rows, self.scale)
+        self.pack(columns, 0, stop, rows, self.scale + row if self.scale else NULL)
         cdef double* fresh = self.panel + <Py_ssize_t> start * rows
         out += <Py_ssize_t> start * ld
         if start:
@@ -196,12 +240,11 @@ cdef class ColumnMajor(Design):
         for j in range(stop):
             in_place &= self.n * self.mean[columns[j]] ** 2 <= self.norm[columns[j]] ** 2
         if not in_place:
-            self.pack(columns + start, stop - start, row, rows, self.weight)
+            self.pack(columns, start, stop, rows, self.weight + row if self.weight else NULL)
         for j in range(stop - start):
-            new[j] = (<const double*> self.column(columns[start + j]) + row if in_place
-                      else self.panel + j * rows)
+            new[j] = <const double*> self.lines[start + j] if in_place else self.panel + j * rows
         for first in range(0, stop, 4):
-            self.load(&q, columns, first, stop, row)
+            load(self, &q, columns, first, stop)
             for j in range(max(start, first), stop, 2):
                 if j + 1 < stop:
                     quad_dots2(&q, self.single, rows, new[j - start],
@@ -219,169 +262,3 @@ cdef class ColumnMajor(Design):
 
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
         return count * (2 + 0.06 * self.n)
-
-
-cdef class RowMajor(ColumnMajor):
-    """X has contiguous, aligned rows. Columns in use get contiguous copies, within a budget."""
-
-    cdef char** copies
-    cdef int* copied
-    cdef char* cache
-    cdef int n_copied, capacity
-
-    cdef int arrange(self) except -1 nogil:
-        cdef Py_ssize_t small = SMALL_CACHE_BYTES // (self.n * self.itemsize)
-        self.stride = self.view.strides[0]
-        self.copies = <char**> self.space.zeroed(self.p * sizeof(char*))
-        self.copied = self.space.ints(self.p)
-        self.capacity = min(<Py_ssize_t> self.p, max(small, self.p // 10))
-        return 0
-
-    cdef const char* column(self, int j) noexcept nogil:
-        return self.copies[j]
-
-    cdef bint contiguous(self, const int* columns, int count) noexcept nogil:
-        cdef int c
-        for c in range(count):
-            if self.copies[columns[c]] == NULL:
-                return False
-        return True
-
-    cdef int hold(self, const int* columns, int count) except -1 nogil:
-        cdef int c, first, missing = 0
-        cdef Py_ssize_t size = self.n * self.itemsize
-        if count > self.capacity:
-            return False
-        for c in range(count):
-            missing += self.copies[columns[c]] == NULL
-        if self.n_copied + missing > self.capacity:
-            for c in range(self.n_copied):
-                self.copies[self.copied[c]] = NULL
-            self.n_copied = 0
-        if self.cache == NULL:
-            self.cache = <char*> self.space.take(self.capacity * size)
-        first = self.n_copied
-        for c in range(count):
-            if self.copies[columns[c]] == NULL:
-                self.copies[columns[c]] = self.cache + self.n_copied * size
-                self.copied[self.n_copied] = columns[c]
-                self.n_copied += 1
-        self.copy_columns(first)
-        return True
-
-    cdef int copy_columns(self, int first) except -1 nogil:
-        cdef Py_ssize_t row, i, n = self.n, stride = self.stride
-        cdef int c
-        cdef const char* source
-        cdef char* copy
-        for row in range(0, n, 32):  # neighbouring columns then find their lines still cached
-            for c in range(first, self.n_copied):
-                source = self.data + self.copied[c] * self.itemsize
-                copy = self.cache + c * n * self.itemsize
-                if self.single:
-                    for i in range(row, min(row + 32, n)):
-                        (<float*> copy)[i] = (<const float*> (source + i * stride))[0]
-                else:
-                    for i in range(row, min(row + 32, n)):
-                        (<double*> copy)[i] = (<const double*> (source + i * stride))[0]
-        return 0
-
-    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
-        cdef Py_ssize_t i
-        if self.copies[j]:
-            ColumnMajor.sketch(self, j, out)
-            return
-        for i in range(self.n):
-            self.scratch[i] = entry(self.data + i * self.stride, j, self.single)
-        narrow_copy(self.scratch, False, self.mean[j], self.scale, 1 / self.norm[j], self.n,
-                    out.values)
-
-    cdef void load_rows(self, quad* q, Py_ssize_t first, const double* v,
-                        double* values) noexcept nogil:
-        """Point q at four rows, and take their entries of v (of ones, if NULL); 0 past n."""
-        cdef int c
-        for c in range(4):
-            q.x[c] = self.data + min(first + c, self.n - 1) * self.stride
-            values[c] = 0 if first + c >= self.n else v[first + c] if v else 1
-
-    cdef int moments(self, const double* v) except -1 nogil:
-        cdef quad q
-        cdef double weights[4]
-        cdef double values[4]
-        cdef double* offset = self.space.doubles(self.p)
-        cdef const char* anchor = self.data + self.anchor * self.stride
-        cdef Py_ssize_t first
-        cdef int j
-        for j in range(self.p):
-            self.mean[j] = entry(anchor, j, self.single) if self.centred else 0
-            offset[j] = self.norm[j] = self.xty[j] = 0
-        for first in range(0, self.n, 4):
-            self.load_rows(&q, first, self.weight, weights)
-            self.load_rows(&q, first, v, values)
-            quad_row_moments(&q, self.single, self.p, self.mean, weights, values, offset,
-                             self.norm, self.xty)
-            self.poll_at(first, self.p)
-        if self.centred:
-            for j in range(self.p):
-                self.recentre(j, offset[j])
-        self.space.release(offset)
-        return 0
-
-    cdef int correlate(self, const int* columns, int count, const double* v,
-                       double* out) except -1 nogil:
-        cdef quad q
-        cdef double values[4]
-        cdef double total
-        cdef Py_ssize_t first
-        cdef int c, i, j
-        if columns and self.contiguous(columns, count):
-            return ColumnMajor.correlate(self, columns, count, v, out)
-        v = self.scaled(v)
-        memset(out, 0, count * sizeof(double))
-        for first in range(0, self.n, 4):
-            self.load_rows(&q, first, v, values)
-            if columns == NULL:
-                quad_axpy(&q, self.single, count, self.mean, values, out)
-            else:
-                for c in range(count):
-                    j, total = columns[c], 0
-                    for i in range(4):
-                        total += values[i] * (entry(q.x[i], j, self.single) - self.mean[j])
-                    out[c] += total
-            self.poll_at(first, count)
-        return 0
-
-    cdef int accumulate(self, const int* columns, const double* coefs, int count,
-                        double* v) except -1 nogil:
-        cdef quad q
-        cdef double sums[4]
-        cdef Py_ssize_t first
-        cdef int c, i, j
-        if self.contiguous(columns, count):
-            return ColumnMajor.accumulate(self, columns, coefs, count, v)
-        for first in range(0, self.n, 4):
-            self.load_rows(&q, first, v, sums)
-            for c in range(count):
-                j = columns[c]
-                for i in range(4):
-                    sums[i] -= coefs[c] * (entry(q.x[i], j, self.single) - self.mean[j])
-            memcpy(v + first, sums, min(4, self.n - first) * sizeof(double))
-        return 0
-
-    cdef int pack(self, const int* columns, int count, Py_ssize_t row, int rows,
-                  const double* factor) except -1 nogil:
-        cdef Py_ssize_t first, c, i
-        cdef int j
-        if self.contiguous(columns, count):
-            return ColumnMajor.pack(self, columns, count, row, rows, factor)
-        self.reserve_panel(count * <Py_ssize_t> rows)
-        for first in range(0, rows, 8):
-            for c in range(count):
-                j = columns[c]
-                for i in range(first, min(first + 8, rows)):
-                    self.panel[c * rows + i] = (factor[row + i] if factor else 1) * (
-                        entry(self.data + (row + i) * self.stride, j, self.single) - self.mean[j])
-        return 0
-
-    cdef double read_cost(self, const int* columns, int count) noexcept nogil:
-        return count * 1.5 * self.n  # each entry brings a whole cache line

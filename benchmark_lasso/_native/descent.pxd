@@ -38,17 +38,17 @@ cdef class Descent:
     cdef double spent_elsewhere, patience  # see `forgive`
     cdef unsigned long long seed
 
-    cdef double expected_cost(self, double violation, double accuracy) noexcept nogil
+    cdef bint undercuts(self, double price, double violation, double accuracy) noexcept nogil
     cdef void forgive(self, double spent) noexcept nogil
     cdef int run(self, double penalty, double accuracy, double budget,
                  double extrapolation) except -1 nogil
     cdef int begin(self, double penalty, double extrapolation) except -1 nogil
-    cdef narrow_column* column(self, Coordinate* c) noexcept nogil
-    cdef void move(self, Coordinate* c, double amount, narrow_vector* v) noexcept nogil
+    cdef narrow_column* column(self, Coordinate* c) except NULL nogil
+    cdef int move(self, Coordinate* c, double amount, narrow_vector* v) except -1 nogil
     cdef void shuffle(self, int count) noexcept nogil
-    cdef double gradient(self, Coordinate* c) noexcept nogil
+    cdef double gradient(self, Coordinate* c) except? -1 nogil
     cdef double inner(self, narrow_vector* u, narrow_vector* v) noexcept nogil
-    cdef double sweep(self, int count, bint backwards) noexcept nogil
-    cdef bint accelerate(self, int count) noexcept nogil
-    cdef void jump(self, int count, double slope) noexcept nogil
+    cdef double sweep(self, int count, bint backwards) except -1 nogil
+    cdef bint accelerate(self, int count) except -1 nogil
+    cdef int jump(self, int count, double slope) except -1 nogil
     cdef bint crosses(self, Coordinate* c) noexcept nogil

@@ -31,9 +31,14 @@ cdef class Descent:
         self.members, self.sketch, self.pace = members, Sketch(members.design), FAST_PACE
         self.patience = 100
 
-    cdef double expected_cost(self, double violation, double accuracy) noexcept nogil:
-        return ((OVERHEAD_IN_SWEEPS + self.pace * log10(max(violation / accuracy, 2)))
-                * self.sketch.sweep_cost(self.members.column, self.members.size))
+    cdef bint undercuts(self, double price, double violation, double accuracy) noexcept nogil:
+        """Whether bringing the violation down to `accuracy` is forecast to cost less than this."""
+        cdef double digits = log10(max(violation / accuracy, 2))
+        cdef double sweeps = price / self.sketch.sweep_cost(self.members.column, self.members.size)
+        if self.capacity == 0 and sweeps > OVERHEAD_IN_SWEEPS:
+            # It has yet to run, so judge by how correlated the members are.
+            self.pace = max(<double> FAST_PACE, 1.5 * sqrt(self.members.crowding()))
+        return OVERHEAD_IN_SWEEPS + self.pace * digits < sweeps
 
     cdef void forgive(self, double spent) noexcept nogil:
         """Note work done by other means. After enough of it, a slow pace is worth testing again."""
@@ -127,12 +132,13 @@ cdef class Descent:
             self.move(c, step, &self.fitted)
         return 0
 
-    cdef inline narrow_column* column(self, Coordinate* c) noexcept nogil:
+    cdef inline narrow_column* column(self, Coordinate* c) except NULL nogil:
         return c.column if c.column else self.sketch.improvise(c.index)
 
-    cdef inline void move(self, Coordinate* c, double amount, narrow_vector* v) noexcept nogil:
+    cdef inline int move(self, Coordinate* c, double amount, narrow_vector* v) except -1 nogil:
         if amount != 0:
             narrow_step(self.column(c), amount / self.unit, NULL, v)
+        return 0
 
     cdef void shuffle(self, int count) noexcept nogil:
         """Where the columns share one strong factor, any fixed order is very slow."""
@@ -142,13 +148,13 @@ cdef class Descent:
             j = ((self.seed >> 32) * (i + 1)) >> 32
             self.visited[i], self.visited[j] = self.visited[j], self.visited[i]
 
-    cdef inline double gradient(self, Coordinate* c) noexcept nogil:
+    cdef inline double gradient(self, Coordinate* c) except? -1 nogil:
         return c.gradient - self.unit * narrow_step(NULL, 0, self.column(c), &self.fitted)
 
     cdef inline double inner(self, narrow_vector* u, narrow_vector* v) noexcept nogil:
         return narrow_inner(u, v) * self.unit ** 2
 
-    cdef double sweep(self, int count, bint backwards) noexcept nogil:
+    cdef double sweep(self, int count, bint backwards) except -1 nogil:
         """Returns the worst relative violation met."""
         cdef narrow_column* moved = NULL
         cdef narrow_column* column
@@ -176,7 +182,7 @@ cdef class Descent:
         self.earlier_pull -= self.inner(&self.latest, &self.earlier)
         return worst
 
-    cdef bint accelerate(self, int count) noexcept nogil:
+    cdef bint accelerate(self, int count) except -1 nogil:
         """Returns False, and does nothing, if the step is lost in the rounding of `fitted`."""
         cdef narrow_vector* u = &self.latest
         cdef narrow_vector* v = &self.earlier
@@ -215,7 +221,7 @@ cdef class Descent:
         narrow_mix(1, v, 1, u)
         return True
 
-    cdef void jump(self, int count, double slope) noexcept nogil:
+    cdef int jump(self, int count, double slope) except -1 nogil:
         """Take the step in `earlier`, as far as the signs allow.
 
         Either each coefficient that would cross zero stops there, or the whole step stops at the
@@ -251,6 +257,7 @@ cdef class Descent:
                 c.earlier *= share
             c.coef += c.earlier
             c.earlier += c.latest
+        return 0
 
     cdef inline bint crosses(self, Coordinate* c) noexcept nogil:
         return c.coef * (c.coef + c.earlier) < 0 and (c.level > 0 or self.members.positive)

@@ -7,6 +7,7 @@ cdef class Design:
     cdef readonly Py_ssize_t n
     cdef readonly int p
     cdef Py_ssize_t spare_bytes  # what a cache may take, in proportion to X
+    cdef Py_ssize_t sketch_bytes
     cdef bint centred
     cdef const double* weight  # one per row, or NULL
     cdef double* scale         # their square roots, or NULL
@@ -14,7 +15,8 @@ cdef class Design:
     cdef Py_ssize_t anchor     # a row of the largest weight
     cdef double* scratch       # n
 
-    cdef double* target
+    cdef const double[::1] y
+    cdef double target_anchor, target_offset  # their sum is the mean, without its rounding
     cdef readonly double target_mean, target_norm
     cdef double* mean
     cdef double* norm
@@ -23,9 +25,11 @@ cdef class Design:
 
     # Rough nanoseconds, for choosing between strategies. Only their ratios matter.
     cdef double pass_cost
+    cdef double round_cost  # of the reading that it takes to admit columns and check the rest
 
     cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, y, sample_weight, bint centred) except -1
     cdef int summarise(self) except -1 nogil
+    cdef void write_target(self, double* out) noexcept nogil
     cdef const double* scaled(self, const double* v) noexcept nogil
     cdef int subtract(self, const int* columns, const double* coefs, int count,
                       double* v) except -1 nogil
@@ -36,10 +40,12 @@ cdef class Design:
                        double* out) except -1 nogil
     cdef int accumulate(self, const int* columns, const double* coefs, int count,
                         double* v) except -1 nogil
+    cdef int subtract_and_correlate(self, const int* columns, const double* coefs, int count,
+                                    double* v, double* products) except -1 nogil
     cdef int gram(self, const int* columns, int start, int stop, double* out,
                   Py_ssize_t ld) except -1 nogil
     cdef int hold(self, const int* columns, int count) except -1 nogil
     cdef Py_ssize_t sketch_size(self, int j) noexcept nogil
-    cdef void sketch(self, int j, narrow_column* out) noexcept nogil
+    cdef int sketch(self, const int* columns, int count, narrow_column** out) except -1 nogil
     cdef double read_cost(self, const int* columns, int count) noexcept nogil
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil

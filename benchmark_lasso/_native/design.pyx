@@ -3,26 +3,25 @@
 from libc.math cimport sqrt
 from libc.string cimport memcpy, memset
 
-from benchmark_lasso._native.vector cimport dot, narrow_column, sum_of
+from benchmark_lasso._native.vector cimport centre, dot, narrow_column, sum_of
 from benchmark_lasso._native.workspace cimport Workspace
 
 
 cdef class Design:
     """The matrix S (X - 1 mean') and the target S (y - mean), with S = sqrt(sample weights).
 
-    X is read in place and never centred or copied. Without an intercept the means are zero.
+    X and y are read in place and never centred or copied. Without an intercept the means are zero.
     Non-finite data shows as a non-finite `largest_norm` or `target_norm`.
     """
 
     cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, y, sample_weight, bint centred) except -1:
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, padded = (p + 7) // 8 * 8
         self.space = Workspace.__new__(Workspace)
         self.n, self.p, self.centred, self.total_weight = n, p, centred, n
         self.scratch = self.space.doubles(n)
-        self.target, self.weight = self.space.copy(y), self.space.copy(sample_weight)
-        self.mean = self.space.doubles(p)
-        self.norm = self.space.doubles(p)
-        self.xty = self.space.doubles(p)
+        self.y, self.weight = y, self.space.copy(sample_weight)
+        self.mean = <double*> self.space.take_to_fill(3 * padded * sizeof(double))
+        self.norm, self.xty = self.mean + padded, self.mean + 2 * padded
         if self.weight:
             self.scale = self.space.doubles(n)
             self.total_weight = 0
@@ -36,21 +35,18 @@ cdef class Design:
     cdef int summarise(self) except -1 nogil:
         """Centre the target, then get the means, the norms and X'y in one pass over X."""
         cdef Py_ssize_t i, n = self.n
-        cdef double* y = self.target
-        cdef double shift, top = 0, top_xty = 0, everything = 0
+        cdef double* y = self.space.doubles(n)
+        cdef double top = 0, top_xty = 0, everything = 0
         if self.centred:
             # Measured from one of its own entries, a large offset cancels exactly.
-            self.target_mean = shift = y[self.anchor]
-            for i in range(n):
-                y[i] -= shift
-            shift = (dot(self.weight, y, n) if self.weight else sum_of(y, n)) / self.total_weight
-            self.target_mean += shift
-            for i in range(n):
-                y[i] -= shift
-        if self.scale:
-            memcpy(y, self.scaled(y), n * sizeof(double))
+            self.target_anchor = self.y[self.anchor]
+            self.target_offset = (sum_of(&self.y[0], self.target_anchor, self.weight, n)
+                                  / self.total_weight)
+            self.target_mean = self.target_anchor + self.target_offset
+        self.write_target(y)
         self.target_norm = sqrt(dot(y, y, n))
         self.moments(self.scaled(y))
+        self.space.release(y)
         for i in range(self.p):
             everything += self.norm[i]
             top = max(top, self.norm[i])
@@ -66,6 +62,9 @@ cdef class Design:
         memcpy(&out[0, 0], self.mean, self.p * sizeof(double))
         memcpy(&out[1, 0], self.norm, self.p * sizeof(double))
         memcpy(&out[2, 0], self.xty, self.p * sizeof(double))
+
+    cdef void write_target(self, double* out) noexcept nogil:
+        centre(&self.y[0], self.target_anchor, self.target_offset, self.scale, self.n, out)
 
     cdef const double* scaled(self, const double* v) noexcept nogil:
         """S v, valid until the next call on this design."""
@@ -99,6 +98,12 @@ cdef class Design:
                         double* v) except -1 nogil:
         """`subtract`, without the factor S."""
 
+    cdef int subtract_and_correlate(self, const int* columns, const double* coefs, int count,
+                                    double* v, double* products) except -1 nogil:
+        """`subtract`. If X'v then comes at little more cost, write it too and return True."""
+        self.subtract(columns, coefs, count, v)
+        return False
+
     cdef int gram(self, const int* columns, int start, int stop, double* out,
                   Py_ssize_t ld) except -1 nogil:
         """out[j ld + i] = columns[i] . columns[j], for i <= j and start <= j < stop.
@@ -107,18 +112,17 @@ cdef class Design:
         """
 
     cdef int hold(self, const int* columns, int count) except -1 nogil:
-        """Announce the columns in use. Returns whether they can be read one by one at speed."""
-        return True
+        """Announce the columns in use, which will be read again and again."""
 
     cdef Py_ssize_t sketch_size(self, int j) noexcept nogil:
         """How many entries `sketch` writes. n means a dense column."""
         return self.n
 
-    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
-        """Write column j, over its norm, in float32."""
+    cdef int sketch(self, const int* columns, int count, narrow_column** out) except -1 nogil:
+        """Write these columns, each over its norm."""
 
     cdef double read_cost(self, const int* columns, int count) noexcept nogil:
-        """Of `correlate` on columns that are not held."""
+        """Of `correlate` on these columns."""
 
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
         """Of the products of these columns with one more."""

@@ -41,8 +41,8 @@ cdef class Homotopy:
         self.floor, self.penalty = floor, max(design.largest_xty, floor)
         self.objective = 0.5 * design.target_norm ** 2
         with nogil:
-            if not self.members.admit_all_if_cheaper(min(design.n, design.p)):
-                self.members.screen.search_target(0.5 * self.penalty, 0)
+            if not self.members.admit_all_if_cheaper(min(design.n, design.p), 0):
+                self.members.search_target(0.5 * self.penalty, 0)
                 self.members.admit(self.penalty, 0.5 * self.penalty, design.p)
 
     def write(self, double[::1] coef):
@@ -152,7 +152,7 @@ cdef class Homotopy:
         noise = 8 * self.members.noise() / self.active.weakest_pivot()
         length = sqrt(dot(self.members.residual, self.members.residual, self.design.n))
         certificate = certify_members(self.active, True, penalty, length, 1e-10)
-        self.members.screen.search(self.members.residual, penalty, certificate.margin,
+        self.members.screen.search(self.members.residual, length, penalty, certificate.margin,
                                    0.9 * penalty)
         certify_outsiders(&certificate, self.members)
         self.gap = relative_gap(&certificate)

@@ -1,7 +1,7 @@
 """The lasso's outer loop: solve on a working set, certify, let the worst violators in, repeat."""
 
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY, log10, sqrt
 from libc.string cimport memcpy
 
 from benchmark_lasso._native.active_set cimport ActiveSet
@@ -18,6 +18,7 @@ cdef double INNER_SHARE = 0.3
 # While violators are still arriving, descent cuts the violation only by these factors.
 cdef double SLACK_WHILE_GROWING = 0.1, SLACK_WHILE_SETTLING = 0.02
 cdef double NEARLY_VIOLATED = 0.95
+cdef double ROUNDS_PER_DIGIT = 1.25  # of the worst violation, on tall designs
 cdef enum:
     PRUNED_ROUNDS = 50  # after these the working set only grows, which rules out cycling
 
@@ -32,6 +33,7 @@ cdef class LassoSolver:
     cdef Descent descent
     cdef bint used_exact    # the factor, not descent, gave the current coefficients
     cdef bint has_residual  # and it is up to date
+    cdef bint has_products  # of all of X with that residual
     cdef int max_rounds
     cdef int ahead          # penalties still to come, this one included
     cdef double objective, last_penalty, penalty_before
@@ -78,12 +80,14 @@ cdef class LassoSolver:
         cdef double reach = self.last_penalty, noise = 2 * self.members.noise()
         cdef int i
         self.need_residual()
+        self.design.write_target(&out[0])
+        cdef double alignment = dot(&out[0], self.members.residual, self.design.n)
         memcpy(&out[0], self.members.residual, self.design.n * sizeof(double))
         for i in range(self.members.size):
             reach = max(reach, abs(self.members.gradient[i]) + noise * self.members.norm[i])
         for i in range(self.members.screen.n_found):
             reach = max(reach, abs(self.members.screen.value[i]))
-        return dot(self.design.target, self.members.residual, self.design.n), reach
+        return alignment, reach
 
     cdef double solve_one(self, double penalty, double upcoming, double tol) except -1 nogil:
         cdef Certificate certificate
@@ -91,15 +95,14 @@ cdef class LassoSolver:
         cdef int violated, added, attempt, futile = 0
         cdef bint reached = False
         self.note_last_step(penalty)
-        # With the screen, a point on a path costs about a third of a pass.
-        self.members.admit_all_if_cheaper(0.3 * self.ahead + 1.5)
+        self.members.admit_all_if_cheaper(1.5 + self.ahead * self.rounds_per_point(), 0)
         if self.members.size:
             reached = self.improve(penalty, accuracy, 0, False)
         self.extrapolation = 0
         for attempt in range(self.max_rounds + 1):
             certificate = certify_members(self.exact, self.used_exact, penalty,
                                           self.residual_norm(), tol)
-            self.search(penalty, certificate.margin, NEARLY_VIOLATED * min(penalty, upcoming))
+            self.search(penalty, &certificate, NEARLY_VIOLATED * min(penalty, upcoming))
             violated = certify_outsiders(&certificate, self.members)
             gap = relative_gap(&certificate)
             self.objective = 0.5 * certificate.residual_norm ** 2 + certificate.l1
@@ -107,9 +110,7 @@ cdef class LassoSolver:
                 break
             self.rounds += 1
             if violated:
-                if attempt < PRUNED_ROUNDS:
-                    self.exact.prune(penalty)
-                added = self.members.admit(penalty, NEARLY_VIOLATED * penalty, 2 * violated + 4)
+                added = self.grow(penalty, violated, certificate.scale, attempt < PRUNED_ROUNDS)
                 reached = self.improve(penalty, accuracy, SLACK_WHILE_GROWING if added < violated
                                        else SLACK_WHILE_SETTLING, False)
             else:
@@ -126,9 +127,30 @@ cdef class LassoSolver:
             self.members.admit(penalty, level, self.design.p)
         return gap
 
+    cdef double rounds_per_point(self) noexcept nogil:
+        """What a point on a path costs: a screened pass, and several readings of the members."""
+        if self.design.n < 4 * <Py_ssize_t> self.design.p:  # the Gram block is as slow to read
+            return 0.3
+        return 0.3 + 4 * (self.design.read_cost(self.members.column, self.members.size)
+                          / self.design.round_cost)
+
+    cdef int grow(self, double penalty, int violated, double scale, bint prune) except -1 nogil:
+        """Admit violators, the worst of which is at `penalty / scale`. Returns how many."""
+        cdef int added, support = self.members.pick_nonzero(self.members.coef)
+        cdef double rounds = -ROUNDS_PER_DIGIT * log10(max(scale, 1e-3))
+        # While nearly all that was admitted is in use, the ranking can be trusted further.
+        self.members.growth = 1 + (support > 0.8 * self.members.size and not self.members.tall)
+        if prune:
+            self.exact.prune(penalty)
+        added = self.members.admit(penalty, NEARLY_VIOLATED * penalty, 2 * violated + 4)
+        if self.members.tall:
+            self.members.admit_all_if_cheaper(max(rounds, 1),
+                                              added + max(rounds - 1, 0) * self.members.batch)
+        return added
+
     cdef int need_residual(self) except -1 nogil:
         if not self.has_residual:
-            self.members.update_residual()
+            self.has_products = self.members.update_residual()
             self.has_residual = True
         return 0
 
@@ -146,10 +168,16 @@ cdef class LassoSolver:
         self.need_residual()
         return sqrt(dot(self.members.residual, self.members.residual, self.design.n))
 
-    cdef int search(self, double penalty, double margin, double interest) except -1 nogil:
+    cdef int search(self, double penalty, const Certificate* certificate,
+                    double interest) except -1 nogil:
+        cdef double length = certificate.residual_norm, margin = certificate.margin
+        cdef const double* residual = self.members.residual
         if self.members.size == 0:
-            return self.members.screen.search_target(interest, margin)
-        return self.members.screen.search(self.members.residual, penalty, margin, interest)
+            return self.members.search_target(interest, margin)
+        if self.has_residual and self.has_products:
+            return self.members.screen.search_known(residual, length, self.members.products,
+                                                    interest, margin)
+        return self.members.screen.search(residual, length, penalty, margin, interest)
 
     cdef void note_last_step(self, double penalty) noexcept nogil:
         """Leave in `trend` the change of each coefficient since the penalty before."""
@@ -175,9 +203,10 @@ cdef class LassoSolver:
         cdef double rough = max(accuracy, slack * violation), extrapolation = self.extrapolation
         cdef double price = INFINITY if size > GRAM_LIMIT else 0 if stuck else self.price(entering)
         cdef long solves = self.exact.solves
+        if violation <= accuracy and self.has_residual and not (self.rounds or self.penalty_before):
+            return True  # a warm start that needs no change
         self.has_residual, self.extrapolation = False, 0
-        if price == INFINITY or (self.descent.expected_cost(violation, rough) < price
-                                 and self.design.hold(self.members.column, size)):
+        if price == INFINITY or (price and self.descent.undercuts(price, violation, rough)):
             outcome = self.descent.run(penalty, rough, price, extrapolation)
             if outcome != GAVE_UP or price == INFINITY:
                 self.used_exact = False
@@ -222,6 +251,11 @@ cdef class LassoSolver:
         return 0.6 * cost  # an exact solve also saves later rounds
 
     cdef int measure(self) except -1 nogil:
+        cdef int slot
         self.need_residual()
-        return self.design.correlate(self.members.column, self.members.size, self.members.residual,
-                                     self.members.gradient)
+        if not self.has_products:
+            return self.design.correlate(self.members.column, self.members.size,
+                                         self.members.residual, self.members.gradient)
+        for slot in range(self.members.size):
+            self.members.gradient[slot] = self.members.products[self.members.column[slot]]
+        return 0

@@ -1,7 +1,7 @@
 py.install_sources(
   '__init__.py',
-  'dantzig.pyi', 'dense.pyi', 'design.pyi', 'homotopy.pyi', 'lasso.pyi', 'neighborhood.pyi',
-  'sparse.pyi',
+  'dantzig.pyi', 'dense.pyi', 'design.pyi', 'homotopy.pyi', 'lasso.pyi', 'moments.pyi',
+  'neighborhood.pyi', 'row_major.pyi', 'sparse.pyi',
   subdir: 'benchmark_lasso/_native',
 )
 
@@ -17,8 +17,8 @@ c_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno', '-W
 
 foreach name : [
   'active_set', 'basis', 'certificate', 'cholesky', 'dantzig', 'dense', 'descent', 'design',
-  'homotopy', 'lasso', 'neighborhood', 'screen', 'simplex', 'sketch', 'sparse', 'working_set',
-  'workspace',
+  'homotopy', 'lasso', 'moments', 'neighborhood', 'row_major', 'screen', 'simplex', 'sketch',
+  'sparse', 'working_set', 'workspace',
 ]
   py.extension_module(
     name,

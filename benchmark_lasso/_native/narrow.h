@@ -1,7 +1,5 @@
 /* The float32 loops of coordinate descent. */
 #pragma once
-#include <string.h>
-
 #include "vector.h"
 
 typedef float floats __attribute__((vector_size(32), may_alias));

@@ -31,8 +31,9 @@ cdef class Screen:
     cdef void close(self, int j) noexcept nogil
     cdef void reopen(self, int j) noexcept nogil
     cdef bint is_open(self, int j) noexcept nogil
-    cdef int search_target(self, double level, double margin) except -1 nogil
-    cdef int search(self, const double* v, double level, double margin,
+    cdef int search_known(self, const double* v, double length, const double* products,
+                          double level, double margin) except -1 nogil
+    cdef int search(self, const double* v, double length, double level, double margin,
                     double interest) except -1 nogil
     cdef bint prefers_lookups(self) noexcept nogil
     cdef int make_pass(self, const double* v) except -1 nogil

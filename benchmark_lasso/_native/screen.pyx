@@ -12,7 +12,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from benchmark_lasso._native.design cimport Design
-from benchmark_lasso._native.vector cimport dot, flag_reachable, narrow_ratios, quad, quad_dots
+from benchmark_lasso._native.vector cimport flag_reachable, narrow_ratios, quad, quad_dots
 
 cdef enum:
     CHUNK = 2048
@@ -29,13 +29,16 @@ cdef class Screen:
     def __cinit__(self, Design design, weights):
         cdef int j, p = design.p
         self.design = design
-        self.bar = <float*> design.space.take(p * sizeof(float))
         self.found = design.space.ints(p + 8)
-        self.value = design.space.doubles(p)
         self.newest = -1
         self.weights = design.space.copy(weights)
         room = max(design.spare_bytes // 2, 1 << 23) // (8 * design.n + 4 * <Py_ssize_t> p)
         self.most_references = max(1, min(room, <Py_ssize_t> REFERENCES))
+        self.value = <double*> design.space.take_to_fill(
+            p * (sizeof(double) + (1 + self.most_references) * sizeof(float)))
+        self.bar = <float*> (self.value + p)
+        for j in range(self.most_references):
+            self.cosines[j] = self.bar + (j + 1) * <Py_ssize_t> p
         for j in range(p):
             self.reopen(j)
 
@@ -56,26 +59,27 @@ cdef class Screen:
     cdef inline bint is_open(self, int j) noexcept nogil:
         return self.bar[j] == self.bar[j]
 
-    cdef int search_target(self, double level, double margin) except -1 nogil:
-        """`search` for the design's target, whose products are known."""
-        cdef double length = self.design.target_norm
+    cdef int search_known(self, const double* v, double length, const double* products,
+                          double level, double margin) except -1 nogil:
+        """`search` for a vector whose norm and products with all of X are known."""
         self.n_found = 0
         if length == 0 or self.n_open == 0:
             return 0
-        self.align(self.design.target, length)
-        self.remember(self.design.target, length, self.design.xty)
-        self.list_exact(self.design.xty, length, level, margin)
+        self.spent = self.searches = 0
+        self.align(v, length)
+        self.remember(v, length, products)
+        self.list_exact(products, length, level, margin)
         return 0
 
-    cdef int search(self, const double* v, double level, double margin,
+    cdef int search(self, const double* v, double length, double level, double margin,
                     double interest) except -1 nogil:
         """Find at least the open columns with |x_j'v| + margin ||x_j|| >= level weight_j.
 
-        After a full pass, the columns above the lower level `interest` are given too.
+        `length` is ||v||. After a full pass, the columns above the lower level `interest` are
+        given too.
         """
-        cdef double length = sqrt(dot(v, v, self.design.n)) if self.n_open else 0
         self.n_found = 0
-        if length == 0:
+        if length == 0 or self.n_open == 0:
             return 0
         self.align(v, length)
         if self.n_references:
@@ -121,7 +125,6 @@ cdef class Screen:
         cdef double shrink = 1 / length
         if slot == self.n_references:
             self.reference[slot] = self.design.space.doubles(n)
-            self.cosines[slot] = <float*> self.design.space.take(self.design.p * sizeof(float))
             self.n_references += 1
         self.newest = slot
         self.shrink[slot], self.alignment[slot] = shrink, 1

@@ -9,6 +9,7 @@ cdef class Sketch:
     cdef Design design
     cdef Py_ssize_t length    # n, padded for the vector loops
     cdef narrow_column** copy  # by column of the design
+    cdef narrow_column** fresh  # those that `load` has yet to fill
     cdef int* copied
     cdef int n_copied, turn
     cdef char* store
@@ -19,5 +20,5 @@ cdef class Sketch:
     cdef Py_ssize_t footprint(self, int j) noexcept nogil
     cdef double sweep_cost(self, const int* columns, int count) noexcept nogil
     cdef int load(self, const int* columns, int count) except -1 nogil
-    cdef narrow_column* write(self, int j, char* block) noexcept nogil
-    cdef narrow_column* improvise(self, int j) noexcept nogil
+    cdef narrow_column* place(self, int j, char* block) noexcept nogil
+    cdef narrow_column* improvise(self, int j) except NULL nogil

@@ -6,8 +6,8 @@ from libc.string cimport memset
 
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport (
-    csc, entry, index_at, narrow_column, narrow_copy, sparse_axpy, sparse_dot, sparse_dots8,
-    sparse_erase, sparse_moments, sparse_prefetch, sum_of,
+    csc, entry, index_at, narrow_column, narrow_copy, octet, octet_dots, octet_forget, octet_put,
+    sparse_axpy, sparse_dot, sparse_moments, sparse_prefetch, sum_of,
 )
 
 
@@ -26,7 +26,6 @@ cdef class Sparse(Design):
     cdef Py_buffer views[3]
     cdef csc matrix
     cdef char* full
-    cdef double* interleaved
 
     def __init__(self, X, y, sample_weight, bint centred):
         PyObject_GetBuffer(X.data, &self.views[0], PyBUF_C_CONTIGUOUS)
@@ -39,7 +38,8 @@ cdef class Sparse(Design):
         with nogil:
             self.summarise()
         self.spare_bytes = (self.views[0].len + self.views[1].len) // 12
-        self.pass_cost = 6.0 * self.p + 0.8 * self.start(self.p)
+        self.sketch_bytes = max(self.spare_bytes, 1 << 24)
+        self.round_cost = self.pass_cost = 6.0 * self.p + 0.8 * self.start(self.p)
 
     def __dealloc__(self):
         for i in range(3):
@@ -98,7 +98,7 @@ cdef class Sparse(Design):
         cdef csc matrix = self.matrix
         cdef int c, j
         v = self.scaled(v)
-        cdef double total = sum_of(v, self.n)
+        cdef double total = sum_of(v, 0, NULL, self.n)
         for c in range(count):
             j = columns[c] if columns else c
             if columns and c + 2 < count:
@@ -114,7 +114,7 @@ cdef class Sparse(Design):
         for c in range(count):
             if c + 2 < count:
                 sparse_prefetch(&self.matrix, columns[c + 2])
-            sparse_axpy(&self.matrix, columns[c], self.shift(columns[c]), NULL, -coefs[c], v, 1)
+            sparse_axpy(&self.matrix, columns[c], self.shift(columns[c]), -coefs[c], v)
             constant += coefs[c] * self.offset(columns[c])
         for i in range(self.n):
             v[i] += constant
@@ -127,12 +127,18 @@ cdef class Sparse(Design):
             return self.n
         return stored
 
-    cdef void sketch(self, int j, narrow_column* out) noexcept nogil:
+    cdef int sketch(self, const int* columns, int count, narrow_column** out) except -1 nogil:
+        cdef int c
+        for c in range(count):
+            self.sketch_one(columns[c], out[c])
+        return 0
+
+    cdef void sketch_one(self, int j, narrow_column* out) noexcept nogil:
         cdef Py_ssize_t i, at, first = self.start(j)
         cdef double factor = 1 / self.norm[j]
         if out.rows == NULL:
             memset(self.scratch, 0, self.n * sizeof(double))
-            sparse_axpy(&self.matrix, j, self.shift(j), NULL, 1, self.scratch, 1)
+            sparse_axpy(&self.matrix, j, self.shift(j), 1, self.scratch)
             narrow_copy(self.scratch, False, self.offset(j), self.scale, factor, self.n, out.values)
             return
         out.offset = self.mean[j] * sqrt(self.total_weight) * factor
@@ -143,26 +149,33 @@ cdef class Sparse(Design):
 
     cdef int gram(self, const int* columns, int start, int stop, double* out,
                   Py_ssize_t ld) except -1 nogil:
-        """Eight new columns at a time are made dense, so one scan of an old one serves all."""
+        """Eight new columns at a time are interleaved, so one scan of an old one serves all."""
         cdef double sums[8]
         cdef int first, width, c, i, j
-        if self.interleaved == NULL:
-            self.interleaved = <double*> self.space.zeroed(8 * self.n * sizeof(double))
+        cdef Py_ssize_t longest = 0
+        for c in range(start, stop):
+            longest = max(longest, self.start(columns[c] + 1) - self.start(columns[c]))
+        cdef octet new = octet(self.space.ints(self.n),
+                               self.space.doubles(8 * (min(8 * longest, self.n) + 1)), 0)
+        memset(new.line, 0, self.n * sizeof(int))
+        memset(new.values, 0, sizeof(sums))
         for first in range(start, stop, 8):
             width = min(8, stop - first)
             for c in range(width):
                 j = columns[first + c]
-                sparse_axpy(&self.matrix, j, self.shift(j), self.weight, 1, self.interleaved + c, 8)
+                octet_put(&new, c, &self.matrix, j, self.shift(j), self.weight)
             for i in range(first + width):
                 j = columns[i]
-                sparse_dots8(&self.matrix, j, self.shift(j), self.interleaved, sums)
+                octet_dots(&new, &self.matrix, j, self.shift(j), sums)
                 for c in range(width):
                     out[(first + c) * ld + i] = (
                         sums[c]
                         - self.total_weight * self.offset(j) * self.offset(columns[first + c]))
             for c in range(width):
-                sparse_erase(&self.matrix, columns[first + c], self.interleaved + c, 8)
+                octet_forget(&new, &self.matrix, columns[first + c])
             self.space.poll()
+        self.space.release(new.line)
+        self.space.release(new.values)
         return 0
 
     cdef double read_cost(self, const int* columns, int count) noexcept nogil:
@@ -176,4 +189,4 @@ cdef class Sparse(Design):
 
     cdef double gram_cost(self, const int* columns, int count) noexcept nogil:
         # On many rows, the interleaved columns no longer fit in the cache.
-        return (0.25 + min(self.n * 2e-6, 4)) * self.read_cost(columns, count) + 2 * count
+        return (0.25 + min(self.n * 2e-6, 0.15)) * self.read_cost(columns, count) + 2 * count

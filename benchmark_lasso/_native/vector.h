@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* One build runs on any CPU: the loader picks the widest clone that the machine has. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
@@ -48,13 +49,17 @@ KERNEL double dot(const double *x, const double *v, ptrdiff_t n) {
     return total((sum[0] + sum[1]) + (sum[2] + sum[3])) + rest;
 }
 
-KERNEL double sum_of(const double *x, ptrdiff_t n) {
-    vec sum[2] = {{0}};
+/* The sum of x - shift, times `weight` unless that is NULL. */
+KERNEL double sum_of(const double *x, double shift, const double *weight, ptrdiff_t n) {
+    vec sum[4] = {{0}};
     double rest = 0;
     ptrdiff_t i = 0;
-    for (; i + 8 <= n; i += 8) EACH(c, 2) sum[c] += AT(x + i + 4 * c);
-    for (; i < n; i++) rest += x[i];
-    return total(sum[0] + sum[1]) + rest;
+    SPLIT(w, weight, for (; i + 16 <= n; i += 16) EACH(c, 4) {
+        vec a = AT(x + i + 4 * c) - shift;
+        sum[c] += w ? a * AT(weight + i + 4 * c) : a;
+    })
+    for (; i < n; i++) rest += (x[i] - shift) * (weight ? weight[i] : 1);
+    return total((sum[0] + sum[1]) + (sum[2] + sum[3])) + rest;
 }
 
 KERNEL void axpy(double a, const double *x, double *restrict v, ptrdiff_t n) {
@@ -67,6 +72,14 @@ KERNEL void column_copy(const void *x, int single, double shift, const double *s
     SPLIT(f, single, SPLIT(s, scale,
         for (ptrdiff_t i = 0; i < n; i++) v[i] = (entry(x, i, f) - shift) * (s ? scale[i] : 1);
     ))
+}
+
+/* v = (x - first - second) * scale, in that order. */
+KERNEL void centre(const double *x, double first, double second, const double *scale, ptrdiff_t n,
+                   double *restrict v) {
+    SPLIT(s, scale,
+        for (ptrdiff_t i = 0; i < n; i++) v[i] = (x[i] - first - second) * (s ? scale[i] : 1);
+    )
 }
 
 /* ---- Four contiguous lines at once, which share their loads of v. ---- */
@@ -122,42 +135,40 @@ KERNEL void quad_dots(const quad *q, int single, ptrdiff_t n, const double *v, d
     quad_products(q, single, n, v, 0, 1, out);
 }
 
+/* out[j] = (column j - shifts[j]) . v. One column from each quarter makes four unbroken streams. */
+KERNEL void column_dots(const char *data, ptrdiff_t stride, int single, ptrdiff_t n, ptrdiff_t p,
+                        const double *shifts, const double *v, double *out) {
+    const ptrdiff_t quarter = (p + 3) / 4;
+    for (ptrdiff_t first = 0; first < quarter; first++) {
+        quad q;
+        ptrdiff_t j[4];
+        double sums[4];
+        EACH(c, 4) {
+            j[c] = first + c * quarter < p ? first + c * quarter : p - 1;
+            q.x[c] = data + j[c] * stride;
+            q.shift[c] = shifts[j[c]];
+        }
+        quad_products(&q, single, n, v, 0, 1, sums);
+        EACH(c, 4) out[j[c]] = sums[c];
+    }
+}
+
 /* The same for two vectors, ld apart: out[4 m + c]. */
 KERNEL void quad_dots2(const quad *q, int single, ptrdiff_t n, const double *v, ptrdiff_t ld,
                        double *out) {
     quad_products(q, single, n, v, ld, 2, out);
 }
 
-/* v += sum of a[c] * (x[c] - shift[c]); with `shifts`, entry i is shifted by shifts[i] instead. */
-KERNEL void quad_axpy(const quad *q, int single, ptrdiff_t n, const double *shifts,
-                      const double *coefficients, double *restrict v) {
+/* v += sum of a[c] * (x[c] - shift[c]) */
+KERNEL void quad_axpy(const quad *q, int single, ptrdiff_t n, const double *coefficients,
+                      double *restrict v) {
     const quad p = *q;
     const vec a = AT(coefficients);
-    SPLIT(f, single, SPLIT(s, shifts,
-        for (ptrdiff_t i = 0; i < n; i++) {
-            double sum = v[i];
-            EACH(c, 4) sum += a[c] * (entry(p.x[c], i, f) - (s ? shifts[i] : p.shift[c]));
-            v[i] = sum;
-        }
-    ))
-}
-
-/* quad_moments for four rows of a row-major design, added to one sum per column. */
-KERNEL void quad_row_moments(const quad *q, int single, ptrdiff_t n, const double *shifts,
-                             const double *weights, const double *values, double *restrict first,
-                             double *restrict second, double *restrict product) {
-    const quad p = *q;
-    const vec weight = AT(weights), v = AT(values);
     SPLIT(f, single,
         for (ptrdiff_t i = 0; i < n; i++) {
-            double sum = first[i], squares = second[i], cross = product[i];
-            EACH(c, 4) {
-                double a = entry(p.x[c], i, f) - shifts[i], b = a * weight[c];
-                sum += b;
-                squares += a * b;
-                cross += a * v[c];
-            }
-            first[i] = sum; second[i] = squares; product[i] = cross;
+            double sum = v[i];
+            EACH(c, 4) sum += a[c] * (entry(p.x[c], i, f) - p.shift[c]);
+            v[i] = sum;
         }
     )
 }
@@ -214,20 +225,34 @@ INLINE void sparse_prefetch(const csc *m, ptrdiff_t j) {
     __builtin_prefetch((const char *)m->rows + at * (m->wide ? 8 : 4));
 }
 
-INLINE void sparse_axpy(const csc *m, ptrdiff_t j, double shift, const double *scale, double a,
-                        double *restrict v, ptrdiff_t stride) {
-    SPLIT(s, scale, EACH_STORED(m, j, v[i * stride] += a * x * (s ? scale[i] : 1);))
+INLINE void sparse_axpy(const csc *m, ptrdiff_t j, double shift, double a, double *restrict v) {
+    EACH_STORED(m, j, v[i] += a * x;)
 }
 
-INLINE void sparse_erase(const csc *m, ptrdiff_t j, double *v, ptrdiff_t stride) {
+/* Eight columns, interleaved. Row i is line[i] of `values`; line 0 is zeros, for unused rows. */
+typedef struct { int *line; double *values; int n_lines; } octet;
+
+INLINE void octet_put(octet *o, int place, const csc *m, ptrdiff_t j, double shift,
+                      const double *weight) {
+    EACH_STORED(m, j,
+        if (!o->line[i]) memset(o->values + 8 * (ptrdiff_t)(o->line[i] = ++o->n_lines), 0, 64);
+        o->values[8 * (ptrdiff_t)o->line[i] + place] = weight ? x * weight[i] : x;
+    )
+}
+
+INLINE void octet_forget(octet *o, const csc *m, ptrdiff_t j) {
     const double shift = 0;
-    EACH_STORED(m, j, (void)x; v[i * stride] = 0;)
+    EACH_STORED(m, j, (void)x; o->line[i] = 0;)
+    o->n_lines = 0;
 }
 
-/* Dots with eight vectors that are interleaved in v. */
-KERNEL void sparse_dots8(const csc *m, ptrdiff_t j, double shift, const double *v, double *out) {
+KERNEL void octet_dots(const octet *o, const csc *m, ptrdiff_t j, double shift, double *out) {
     vec low = {0}, high = {0};
-    EACH_STORED(m, j, low += x * AT(v + 8 * i); high += x * AT(v + 8 * i + 4);)
+    EACH_STORED(m, j,
+        const double *eight = o->values + 8 * (ptrdiff_t)o->line[i];
+        low += x * AT(eight);
+        high += x * AT(eight + 4);
+    )
     AT(out) = low;
     AT(out + 4) = high;
 }

@@ -10,28 +10,35 @@ cdef extern from "vector.h" nogil:
         bint single
         bint wide
 
+    ctypedef struct octet:
+        int* line
+        double* values
+        int n_lines
+
     double entry(const void*, Py_ssize_t, bint)
     Py_ssize_t index_at(const void*, Py_ssize_t, bint)
     double dot(const double*, const double*, Py_ssize_t)
-    double sum_of(const double*, Py_ssize_t)
+    double sum_of(const double*, double, const double*, Py_ssize_t)
     void axpy(double, const double*, double*, Py_ssize_t)
 
     void column_copy(const void*, bint, double, const double*, Py_ssize_t, double*)
+    void centre(const double*, double, double, const double*, Py_ssize_t, double*)
 
     void quad_moments(const quad*, bint, Py_ssize_t, const double*, const double*, double*)
     void quad_dots(const quad*, bint, Py_ssize_t, const double*, double*)
+    void column_dots(const char*, Py_ssize_t, bint, Py_ssize_t, Py_ssize_t, const double*,
+                     const double*, double*)
     void quad_dots2(const quad*, bint, Py_ssize_t, const double*, Py_ssize_t, double*)
-    void quad_axpy(const quad*, bint, Py_ssize_t, const double*, const double*, double*)
-    void quad_row_moments(const quad*, bint, Py_ssize_t, const double*, const double*,
-                          const double*, double*, double*, double*)
+    void quad_axpy(const quad*, bint, Py_ssize_t, const double*, double*)
 
     bint sparse_moments(const csc*, Py_ssize_t, double, Py_ssize_t, const double*,
                         const double*, double*)
     double sparse_dot(const csc*, Py_ssize_t, double, const double*)
     void sparse_prefetch(const csc*, Py_ssize_t)
-    void sparse_axpy(const csc*, Py_ssize_t, double, const double*, double, double*, Py_ssize_t)
-    void sparse_erase(const csc*, Py_ssize_t, double*, Py_ssize_t)
-    void sparse_dots8(const csc*, Py_ssize_t, double, const double*, double*)
+    void sparse_axpy(const csc*, Py_ssize_t, double, double, double*)
+    void octet_put(octet*, int, const csc*, Py_ssize_t, double, const double*)
+    void octet_forget(octet*, const csc*, Py_ssize_t)
+    void octet_dots(const octet*, const csc*, Py_ssize_t, double, double*)
 
     void rotate(const double*, double*, double, double, Py_ssize_t, double*)
     void narrow_ratios(const double*, const double*, double, Py_ssize_t, float*)

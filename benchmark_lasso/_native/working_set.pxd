@@ -31,7 +31,9 @@ cdef class WorkingSet:
     cdef int filled
 
     cdef double* residual
+    cdef double* products  # X'r, when `update_residual` says so
     cdef int batch         # columns to admit at once, until the support is larger
+    cdef int growth        # and then, as a multiple of the support
     cdef double spare      # idle members that pruning keeps, per busy one
     cdef char* keep        # for `retain`
     cdef int* moved        # after it: the new slot of each old one, or -1
@@ -42,17 +44,20 @@ cdef class WorkingSet:
     cdef void add(self, int j, double gradient) noexcept nogil
     cdef int admit(self, double penalty, double level, int most) except -1 nogil
     cdef int admit_all(self) except -1 nogil
-    cdef int admit_all_if_cheaper(self, double passes) except -1 nogil
+    cdef int admit_all_if_cheaper(self, double rounds, double growth) except -1 nogil
     cdef bint prune(self, const double* slack) noexcept nogil
     cdef void retain(self) noexcept nogil
     cdef int fill_gram(self) except -1 nogil
+    cdef double crowding(self) noexcept nogil
     cdef double gram_backlog(self) noexcept nogil
     cdef int pick_nonzero(self, const double* values) noexcept nogil
+    cdef int pick_columns(self, const double* values) noexcept nogil
     cdef void subtract_gram(self, const int* slots, const double* values, int count,
                             double* out) noexcept nogil
     cdef int subtract_columns(self, const double* values, double* out) except -1 nogil
     cdef void gradient_from_gram(self) noexcept nogil
     cdef int update_residual(self) except -1 nogil
+    cdef int search_target(self, double level, double margin) except -1 nogil
     cdef double noise(self) noexcept nogil
     cdef double write(self, double* coefs) noexcept nogil
 

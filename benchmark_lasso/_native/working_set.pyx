@@ -36,11 +36,12 @@ cdef class WorkingSet:
         self.keep = <char*> design.space.take(p)
         self.score = design.space.doubles(p + 1)
         self.residual = design.space.doubles(design.n)
+        self.products = design.space.doubles(p)
         # Taking in this many columns costs about one pass over X.
         self.batch = 4 + <int> sqrt(p)
         # On tall data only Gram entries count: the first are cheap, and none should be redone.
         self.tall = design.n > 50 * <Py_ssize_t> p
-        self.spare = 0.25
+        self.growth, self.spare = 1, 0.25
 
     cdef void add(self, int j, double gradient) noexcept nogil:
         """Precondition: j is open in the screen."""
@@ -69,11 +70,12 @@ cdef class WorkingSet:
             self.score[count] = (pulled - penalty * weight) / self.design.norm[found[i]]
             count += pulled >= 0.999 * level * weight
         count = keep_largest(self.score, self.picked, count,
-                             min(most, max(batch, support)))
+                             min(most, max(batch, self.growth * support)))
         for i in range(count):
             self.add(found[self.picked[i]], value[self.picked[i]])
         self.screen.n_found = 0
-        self.design.hold(self.column, self.size)
+        if self.size > count or not self.tall:  # on tall data, the first round is often the last
+            self.design.hold(self.column, self.size)
         return count
 
     cdef int admit_all(self) except -1 nogil:
@@ -85,11 +87,15 @@ cdef class WorkingSet:
         self.gradient_from_gram()
         return 0
 
-    cdef int admit_all_if_cheaper(self, double passes) except -1 nogil:
-        """With every column in the Gram block, those passes over X are never made."""
-        cdef int p = self.design.p
+    cdef int admit_all_if_cheaper(self, double rounds, double growth) except -1 nogil:
+        """With every column in the Gram block, those rounds never read X.
+
+        `growth` is how many columns they would have added to the block anyway.
+        """
+        cdef double p = self.design.p, anyway = min(self.filled + growth, p)
         if self.screen.n_open == 0 or p > GRAM_LIMIT or (
-            0.5 * p * self.design.gram_cost(NULL, p) > passes * self.design.pass_cost
+            0.5 * (p - anyway ** 2 / p) * self.design.gram_cost(NULL, self.design.p)
+            > rounds * self.design.round_cost
         ):
             return False
         self.admit_all()
@@ -162,6 +168,15 @@ cdef class WorkingSet:
             self.filled = stop
         return 0
 
+    cdef double crowding(self) noexcept nogil:
+        """The sum of a member's squared correlations with the others, judged from a few."""
+        cdef int i, j, seen = min(self.filled, 8), step = self.filled // max(seen, 1)
+        cdef double total = 0
+        for i from 0 <= i < seen * step by step:
+            for j in range(self.filled):
+                total += (self.gram[i * self.ld + j] / (self.norm[i] * self.norm[j])) ** 2
+        return max(total / seen - 1, 0) if seen else 0
+
     cdef double gram_backlog(self) noexcept nogil:
         """The cost of `fill_gram`."""
         cdef int new = self.size - self.filled
@@ -178,6 +193,13 @@ cdef class WorkingSet:
             count += values[slot] != 0
         return count
 
+    cdef int pick_columns(self, const double* values) noexcept nogil:
+        """As `pick_nonzero`, with columns in place of slots."""
+        cdef int i, count = self.pick_nonzero(values)
+        for i in range(count):
+            self.picked[i] = self.column[self.picked[i]]
+        return count
+
     cdef void subtract_gram(self, const int* slots, const double* values, int count,
                             double* out) noexcept nogil:
         """out -= the combination of these rows of the Gram block."""
@@ -188,13 +210,11 @@ cdef class WorkingSet:
             for c in range(4):
                 q.x[c], q.shift[c] = self.gram + slots[min(first + c, count - 1)] * self.ld, 0
                 a[c] = -values[first + c] if first + c < count else 0
-            quad_axpy(&q, False, self.size, NULL, a, out)
+            quad_axpy(&q, False, self.size, a, out)
 
     cdef int subtract_columns(self, const double* values, double* out) except -1 nogil:
         """out -= X values, with one value per member."""
-        cdef int i, count = self.pick_nonzero(values)
-        for i in range(count):
-            self.picked[i] = self.column[self.picked[i]]
+        cdef int count = self.pick_columns(values)
         return self.design.subtract(self.picked, self.picked_value, count, out)
 
     cdef void gradient_from_gram(self) noexcept nogil:
@@ -203,8 +223,17 @@ cdef class WorkingSet:
         self.subtract_gram(self.picked, self.picked_value, count, self.gradient)
 
     cdef int update_residual(self) except -1 nogil:
-        memcpy(self.residual, self.design.target, self.design.n * sizeof(double))
-        return self.subtract_columns(self.coef, self.residual)
+        """Returns whether `products` was filled as well."""
+        cdef int count = self.pick_columns(self.coef)
+        self.design.write_target(self.residual)
+        return self.design.subtract_and_correlate(self.picked, self.picked_value, count,
+                                                  self.residual, self.products)
+
+    cdef int search_target(self, double level, double margin) except -1 nogil:
+        """Search the screen at zero coefficients, where X'r is X'y."""
+        self.design.write_target(self.residual)
+        return self.screen.search_known(self.residual, self.design.target_norm, self.design.xty,
+                                        level, margin)
 
     cdef double noise(self) noexcept nogil:
         """The rounding error to expect in x_j'r, per unit of ||x_j||."""

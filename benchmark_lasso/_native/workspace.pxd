@@ -1,5 +1,8 @@
 cimport cython
 
+cdef enum:
+    LINE = 64  # bytes in a cache line
+
 
 @cython.final
 cdef class Workspace:
@@ -8,6 +11,7 @@ cdef class Workspace:
     cdef double polled
 
     cdef void* take(self, size_t size) except NULL nogil
+    cdef void* take_to_fill(self, size_t size) except NULL nogil
     cdef void* zeroed(self, size_t size) except NULL nogil
     cdef double* doubles(self, size_t count) except NULL nogil
     cdef int* ints(self, size_t count) except NULL nogil

@@ -2,8 +2,9 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdlib cimport calloc, free, malloc, realloc
+from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy
+from posix.stdlib cimport posix_memalign
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 cdef extern from * nogil:
@@ -12,14 +13,21 @@ cdef extern from * nogil:
     /* As NumPy does: faulting a large block in by small pages costs more than filling it. */
     static void prefer_huge_pages(void *block, size_t size) {
     #ifdef MADV_HUGEPAGE
-        size_t skip = 4096 - (size_t)block % 4096;
+        size_t skip = -(size_t)block % 4096;
         if (size >= 1 << 22) madvise((char *)block + skip, size - skip, MADV_HUGEPAGE);
     #endif
     }
     """
     void prefer_huge_pages(void*, size_t)
 
+cdef enum:
+    HUGE_PAGE = 1 << 21
 cdef double POLL_SECONDS = 0.05
+
+
+cdef inline void* aligned(size_t size, size_t boundary) noexcept nogil:
+    cdef void* block
+    return NULL if posix_memalign(&block, boundary, size or 1) else block
 
 
 @cython.final
@@ -35,7 +43,15 @@ cdef class Workspace:
         free(self.blocks)
 
     cdef void* take(self, size_t size) except NULL nogil:
-        return self.own(malloc(size + 1), size)
+        """A block that starts a cache line, so that no vector in it straddles two."""
+        return self.own(aligned(size, LINE), size)
+
+    cdef void* take_to_fill(self, size_t size) except NULL nogil:
+        """For a block that will all be written, so that whole huge pages waste little."""
+        if size < HUGE_PAGE // 2:
+            return self.take(size)
+        size = max((size // HUGE_PAGE + 1) * HUGE_PAGE, 2 * HUGE_PAGE)
+        return self.own(aligned(size, HUGE_PAGE), size)
 
     cdef void* zeroed(self, size_t size) except NULL nogil:
         return self.own(calloc(size + 1, 1), 0)
@@ -57,9 +73,9 @@ cdef class Workspace:
         cdef int i
         for i in range(self.count):
             if self.blocks[i] == block:
+                free(self.blocks[i])
                 self.count -= 1
                 self.blocks[i] = self.blocks[self.count]
-                free(block)
                 return
 
     cdef void* own(self, void* block, size_t size) except NULL nogil:

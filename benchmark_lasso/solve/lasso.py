@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmark_lasso._native.lasso import LassoSolver
+from benchmark_lasso._native.moments import Moments
 from benchmark_lasso.solve.path import Path, alpha_grid, warn_unless_certified
 from benchmark_lasso.solve.problem import (
     Floats,
@@ -59,8 +60,7 @@ def lasso_path(
     design = make_design(X, y, fit_intercept, sample_weight)
     weights = as_penalty_weights(weights, design.p)
     grid = alpha_grid(design, alphas, eps, weights, positive)
-    max_rounds = int(min(non_negative("max_iter", max_iter), 1e9))
-    solver = LassoSolver(design, weights, positive, max_rounds)
+    solver = LassoSolver(design, weights, positive, _max_rounds(max_iter))
     if coef_init is not None:
         start = as_vector("coef_init", coef_init, design.p, "column")
         if not np.isfinite(start).all():
@@ -71,6 +71,24 @@ def lasso_path(
     return path
 
 
+def lasso_path_from_moments(
+    sums: Floats,
+    alphas: Floats,
+    *,
+    fit_intercept: bool,
+    tol: float,
+    weights: Floats | None,
+    positive: bool,
+    max_iter: int,
+) -> Path:
+    """`lasso_path` given Z'WZ, for Z = [X, y, 1]. The arrays are already checked."""
+    tol = non_negative("tol", tol)
+    design = Moments(sums, fit_intercept)
+    path = solve_grid(LassoSolver(design, weights, positive, _max_rounds(max_iter)), alphas, tol)
+    warn_unless_certified(path.gaps, tol, alphas)
+    return path
+
+
 def solve_grid(solver: LassoSolver, alphas: Floats, tol: float) -> Path:
     """Continue from wherever the solver is. The arguments are already checked."""
     count = len(alphas)
@@ -78,3 +96,7 @@ def solve_grid(solver: LassoSolver, alphas: Floats, tol: float) -> Path:
     intercepts, objectives, gaps = np.empty(count), np.empty(count), np.empty(count)
     solver.solve(alphas, alphas.argsort()[::-1], tol, coefs, intercepts, objectives, gaps)
     return Path(alphas, coefs, intercepts, objectives, gaps, solver.rounds)
+
+
+def _max_rounds(max_iter: int) -> int:
+    return int(min(non_negative("max_iter", max_iter), 1e9))

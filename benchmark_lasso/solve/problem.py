@@ -1,14 +1,17 @@
 """Turns what users pass into a native design, or says what is wrong with it."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
-from benchmark_lasso._native.dense import ColumnMajor, RowMajor
+from benchmark_lasso._native.dense import ColumnMajor
 from benchmark_lasso._native.design import Design
+from benchmark_lasso._native.row_major import RowMajor
 from benchmark_lasso._native.sparse import NotCanonical, Sparse
 
 Floats = NDArray[np.float64]
@@ -17,6 +20,7 @@ Floats = NDArray[np.float64]
 SMALLEST_NORM, LARGEST_NORM = 1e-70, 1e70
 MOST_LINES = 2**31 - 2**12  # rows or columns: BLAS counts in 32 bits
 
+_THREADED_ENTRIES = 2**20
 _IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
 
 
@@ -32,6 +36,8 @@ def make_design(
     if isinstance(X, np.ndarray):
         layout = ColumnMajor if X.strides[0] == X.itemsize or n == 1 else RowMajor
         design = layout(X, y, weight, fit_intercept)
+        if X.size >= _THREADED_ENTRIES and _blas_threads() > 1:
+            design.share_passes()
     else:
         try:
             design = Sparse(X, y, weight, fit_intercept)
@@ -111,6 +117,15 @@ def non_negative(name: str, value: Any) -> float:
     except (TypeError, ValueError):
         pass
     raise ValueError(f"{name} must be a finite number, zero or more, got {value!r}")
+
+
+def _blas_threads() -> int:
+    return min((pool.num_threads for pool in _blas_pools()), default=1)
+
+
+@cache
+def _blas_pools() -> list[Any]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def _as_float64(name: str, values: Any) -> Any:

@@ -1,0 +1,3 @@
+from benchmark_lasso._native.dense import ColumnMajor
+
+class RowMajor(ColumnMajor): ...

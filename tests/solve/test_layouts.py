@@ -1,0 +1,83 @@
+"""Each way of reading X, on inputs large enough for its blocks, caches and threads."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from benchmark_lasso import dantzig_path, exact_path, lasso_path
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def problem(n, p, offset=0.5, effects=0.3):
+    rng = np.random.default_rng(n + p)
+    X = rng.standard_normal((n, p))
+    X[:, 1:] += 0.6 * X[:, :-1]
+    y = X @ (rng.standard_normal(p) * (rng.random(p) < effects)) + rng.standard_normal(n)
+    return X + offset, y, np.abs(X.T @ (y - y.mean())).max() / n
+
+
+def assert_optimal(X, y, path, sample_weight=None):
+    """The optimality conditions, in NumPy."""
+    weight = np.ones(len(y)) if sample_weight is None else sample_weight
+    weight = weight / weight.sum()
+    X, y = X - weight @ X, y - weight @ y
+    for alpha, w in zip(path.alphas, path.coefs, strict=True):
+        pull = X.T @ (weight * (y - X @ w)) / alpha
+        assert np.abs(pull).max() < 1 + 1e-7
+        assert pull @ w >= (1 - 1e-7) * np.abs(w).sum()
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("shape", [(9001, 7), (8195, 61), (2002, 403), (483, 1501), (3, 90)])
+def test_fits_and_paths_are_optimal(layout, shape, weighted, dtype):
+    X, y, top = problem(*shape)
+    X = X.astype(dtype)
+    weight = np.arange(1, len(y) + 1) % 4.0 if weighted else None
+    for ratios in ([0.2], [0.01], np.geomspace(1, 0.02, 12)):
+        path = lasso_path(
+            layout(X), y, alphas=top * np.array(ratios), sample_weight=weight, tol=1e-9
+        )
+        assert_optimal(X.astype(float), y, path, weight)
+
+
+def test_rows_that_are_part_of_a_wider_array():
+    X, y, top = problem(1203, 150)
+    part = X[::-2, 10:113]
+    assert_optimal(part, y[::-2], lasso_path(part, y[::-2], alphas=[0.02 * top], tol=1e-9))
+
+
+@pytest.mark.parametrize("solver", [dantzig_path, exact_path])
+def test_the_other_solvers_agree_across_layouts(layout, solver):
+    X, y, top = problem(1001, 300, effects=0.1)
+    stop = {"alpha_min": 0.03 * top} if solver is exact_path else {"alphas": [0.03 * top]}
+    expected = solver(np.asfortranarray(X), y, **stop).coefs[-1]
+    np.testing.assert_allclose(solver(layout(X), y, **stop).coefs[-1], expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("order", "FC")
+@pytest.mark.parametrize("offset", [0.5, 1e7])
+@pytest.mark.parametrize("shape", [(301, 3600), (3600, 301)])
+def test_threads_give_the_same_solution(shape, offset, order):
+    X, y, top = problem(*shape, offset, effects=0.01)
+    X, weight = np.asarray(X, order=order), np.arange(len(y)) % 3.0
+    with threadpool_limits(2):
+        path = lasso_path(X, y, alphas=[0.3 * top, 0.05 * top], sample_weight=weight, tol=1e-9)
+    assert_optimal(X - offset, y, path, weight)
+
+
+def test_sparse_columns_that_share_few_rows():
+    rng = np.random.default_rng(0)
+    X = sparse.random_array((30_000, 60), density=0.004, format="csc", rng=rng)
+    y = X @ rng.standard_normal(60) + 0.01 * rng.standard_normal(30_000)
+    assert_optimal(X.toarray(), y, lasso_path(X, y, alphas=20, tol=1e-9))
+
+
+def test_a_warm_start_at_the_optimum_is_returned_as_it_is(layout):
+    X, y, top = problem(900, 400)
+    first = lasso_path(layout(X), y, alphas=[0.05 * top], tol=1e-10)
+    again = lasso_path(layout(X), y, alphas=[0.05 * top], coef_init=first.coefs[0])
+    np.testing.assert_array_equal(again.coefs, first.coefs)
+    assert again.gaps[0] < 1e-9
