@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 from sklearn.utils.parallel import Parallel, delayed
 
@@ -12,16 +12,18 @@ from benchmark_lasso.estimators.fold_moments import (
     mean_squared_errors,
     moments,
     moments_pay,
-    small_problem,
+    sums_of_others,
+    total,
+    typical_row,
 )
-from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path
+from benchmark_lasso.estimators.folds import Fold
+from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path, lasso_path_from_moments
 from benchmark_lasso.solve.path import Path, alpha_grid
 from benchmark_lasso.solve.problem import (
     Floats,
     as_matrix,
     as_penalty_weights,
     as_sample_weight,
-    column_summary,
     make_design,
 )
 
@@ -89,66 +91,73 @@ class LassoCV(LinearRegressor):
         weight = None if sample_weight is None else as_sample_weight(sample_weight, n)
         design = make_design(X, y, self.fit_intercept, weight)
         weights = as_penalty_weights(self.weights, p)
-        grid = np.sort(alpha_grid(design, self.alphas, self.eps, weights, self.positive))[::-1]
-        rows = np.arange(n)
-        splits = [(rows[a], rows[b]) for a, b in check_cv(self.cv).split(X, y, groups)]
-        for part in (part for split in splits for part in split):
-            if len(part) == 0 or (weight is not None and not weight[part].any()):
-                raise ValueError("a fold has no training or no test row of non-zero sample_weight")
+        grid = -np.sort(-alpha_grid(design, self.alphas, self.eps, weights, self.positive))
+        splits = check_cv(self.cv).split(X, y, groups)
+        folds = [Fold.from_split(train, test, n, weight) for train, test in splits]
+        if not folds:
+            raise ValueError("cv gives no folds")
         run = Parallel(n_jobs=self.n_jobs, prefer="threads", verbose=self.verbose)
-        if moments_pay(X, splits):
-            centre = np.append(column_summary(design)[0], design.target_mean)
-            folds = run(delayed(moments)(X, y, test, weight, centre) for _, test in splits)
+        tests: list[Floats] = []
+        if moments_pay(X, folds):
+            centre = typical_row(X, y, weight) * self.fit_intercept
+            tests = run(delayed(moments)(X, y, fold.test, weight, centre) for fold in folds)
             errors = run(
-                delayed(self._errors_by_moments)(folds, k, grid) for k in range(len(folds))
+                delayed(self._errors_by_moments)(train, test, grid, weights)
+                for train, test in zip(sums_of_others(tests), tests, strict=True)
             )
         else:
-            errors = run(delayed(self._errors)(X, y, grid, *split, weight) for split in splits)
+            errors = run(delayed(self._errors)(X, y, grid, fold) for fold in folds)
         self.alphas_, self.mse_path_ = grid, np.column_stack(errors)
-        self.alpha_ = float(grid[self.mse_path_.mean(axis=1).argmin()])
-        best = self._path(X, y, [self.alpha_], weight, self.fit_intercept)
+        chosen = grid[[self.mse_path_.mean(axis=1).argmin()]]
+        self.alpha_, start = float(chosen[0]), None
+        if tests:  # X is then read only to certify the fit
+            start = self._path_by_moments(total(*tests), chosen, weights).coefs[0]
+        best = self._path(X, y, chosen, weight, start)
         self.coef_, self.intercept_, self.gap_ = best.coefs[0], best.intercepts[0], best.gaps[0]
         self.dual_gap_, self.n_iter_ = self.gap_ * best.objectives[0], max(best.n_iter, 1)
         return self
 
     def _path(
-        self, X: Any, y: Floats, alphas: ArrayLike, weight: Floats | None, fit_intercept: bool
+        self, X: Any, y: Floats, alphas: Floats, weight: Floats | None, start: Floats | None = None
     ) -> Path:
         return lasso_path(
             X,
             y,
             alphas=alphas,
-            fit_intercept=fit_intercept,
+            fit_intercept=self.fit_intercept,
             tol=self.tol,
             weights=self.weights,
             sample_weight=weight,
             positive=self.positive,
+            coef_init=start,
             max_iter=self.max_iter,
         )
 
-    def _errors_by_moments(self, folds: list[Floats], held_out: int, grid: Floats) -> Floats:
-        train = np.sum(folds[:held_out] + folds[held_out + 1 :], axis=0)
-        rows, means = small_problem(train, self.fit_intercept)
-        path = self._path(rows[:, :-1], rows[:, -1], grid, None, fit_intercept=False)
-        return mean_squared_errors(folds[held_out], path.coefs, means)
+    def _path_by_moments(self, sums: Floats, alphas: Floats, weights: Floats | None) -> Path:
+        return lasso_path_from_moments(
+            sums,
+            alphas,
+            fit_intercept=self.fit_intercept,
+            tol=self.tol,
+            weights=weights,
+            positive=self.positive,
+            max_iter=self.max_iter,
+        )
 
-    def _errors(
-        self, X: Any, y: Floats, grid: Floats, train: Any, test: Any, weight: Floats | None
+    def _errors_by_moments(
+        self, train: Floats, test: Floats, grid: Floats, weights: Floats | None
     ) -> Floats:
-        held_out = _counts(test, len(y), weight)
-        path = self._path(X, y, grid, _counts(train, len(y), weight), self.fit_intercept)
+        return mean_squared_errors(test, self._path_by_moments(train, grid, weights))
+
+    def _errors(self, X: Any, y: Floats, grid: Floats, fold: Fold) -> Floats:
+        held_out = fold.test_weights()
+        path = self._path(X, y, grid, fold.training_weights())
         used = np.flatnonzero(path.coefs.any(axis=0))
-        coefs, total = path.coefs[:, used].T, np.zeros(len(grid))
+        coefs, squares = path.coefs[:, used].T, np.zeros(len(grid))
         rows = np.flatnonzero(held_out)
         if not isinstance(X, np.ndarray):
             X, used = X[:, used].tocsr(), np.arange(len(used))
         for block in np.array_split(rows, -(-len(rows) // _ROWS_PER_BLOCK)):
             errors = X[np.ix_(block, used)] @ coefs + path.intercepts - y[block, None]
-            total += held_out[block] @ errors**2
-        return total / held_out.sum()
-
-
-def _counts(rows: Any, n: int, weight: Floats | None) -> NDArray[Any]:
-    """A fold as sample weights, so that X is never copied."""
-    counts = np.bincount(rows, minlength=n)
-    return counts if weight is None else counts * weight
+            squares += held_out[block] @ errors**2
+        return squares / held_out.sum()
