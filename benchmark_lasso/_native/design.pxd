@@ -13,6 +13,7 @@ cdef class Design:
     cdef double* scale         # their square roots, or NULL
     cdef double total_weight
     cdef Py_ssize_t anchor     # a row of the largest weight
+    cdef double* unclaimed     # n; see `take_vector`
     cdef double* scratch       # n
 
     cdef const double[::1] y
@@ -29,6 +30,7 @@ cdef class Design:
 
     cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, y, sample_weight, bint centred) except -1
     cdef int summarise(self) except -1 nogil
+    cdef double* take_vector(self) except NULL nogil
     cdef void write_target(self, double* out) noexcept nogil
     cdef const double* scaled(self, const double* v) noexcept nogil
     cdef int subtract(self, const int* columns, const double* coefs, int count,

@@ -35,7 +35,7 @@ cdef class Design:
     cdef int summarise(self) except -1 nogil:
         """Centre the target, then get the means, the norms and X'y in one pass over X."""
         cdef Py_ssize_t i, n = self.n
-        cdef double* y = self.space.doubles(n)
+        cdef double* y = self.take_vector()
         cdef double top = 0, top_xty = 0, everything = 0
         if self.centred:
             # Measured from one of its own entries, a large offset cancels exactly.
@@ -46,7 +46,7 @@ cdef class Design:
         self.write_target(y)
         self.target_norm = sqrt(dot(y, y, n))
         self.moments(self.scaled(y))
-        self.space.release(y)
+        self.unclaimed = y
         for i in range(self.p):
             everything += self.norm[i]
             top = max(top, self.norm[i])
@@ -62,6 +62,12 @@ cdef class Design:
         memcpy(&out[0, 0], self.mean, self.p * sizeof(double))
         memcpy(&out[1, 0], self.norm, self.p * sizeof(double))
         memcpy(&out[2, 0], self.xty, self.p * sizeof(double))
+
+    cdef double* take_vector(self) except NULL nogil:
+        """n doubles: the first time, those that `summarise` has already paid for."""
+        cdef double* vector = self.unclaimed
+        self.unclaimed = NULL
+        return vector if vector else self.space.doubles(self.n)
 
     cdef void write_target(self, double* out) noexcept nogil:
         centre(&self.y[0], self.target_anchor, self.target_offset, self.scale, self.n, out)

@@ -35,7 +35,7 @@ cdef class WorkingSet:
         self.picked_value = design.space.doubles(p + 1)
         self.keep = <char*> design.space.take(p)
         self.score = design.space.doubles(p + 1)
-        self.residual = design.space.doubles(design.n)
+        self.residual = design.take_vector()
         self.products = design.space.doubles(p)
         # Taking in this many columns costs about one pass over X.
         self.batch = 4 + <int> sqrt(p)
