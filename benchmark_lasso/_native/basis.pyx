@@ -75,7 +75,7 @@ cdef class Basis:
         cdef Py_ssize_t a, ld = (size + size // 4 + 16) // 8 * 8 | 8
         cdef double* inverse
         if size > self.ld:
-            inverse = self.members.design.space.doubles(ld * ld)
+            inverse = self.members.design.space.doubles_to_fill(ld * ld)
             for a in range(min(self.primal.size, self.ld)):
                 memcpy(inverse + a * ld, self.inverse + a * self.ld, self.ld * sizeof(double))
             self.members.design.space.release(self.inverse)

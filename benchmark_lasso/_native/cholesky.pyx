@@ -6,7 +6,7 @@ from scipy.linalg.cython_blas cimport dsyrk, dtrsm
 from scipy.linalg.cython_lapack cimport dpotrf
 
 from benchmark_lasso._native.vector cimport quad, quad_axpy, quad_dots, rotate
-from benchmark_lasso._native.working_set cimport WorkingSet, pull
+from benchmark_lasso._native.working_set cimport WorkingSet, pull, with_room
 
 cdef enum:
     SMALLEST_BLOCK = 6
@@ -30,8 +30,8 @@ cdef class Cholesky:
         cdef Py_ssize_t j, ld
         cdef double* lower
         if size > self.ld:
-            ld = (min(2 * size + 16, self.members.design.p) + 7) // 8 * 8 | 8
-            lower = self.members.design.space.doubles(ld * ld)
+            ld = (min(with_room(size) + 16, self.members.design.p) + 7) // 8 * 8 | 8
+            lower = self.members.design.space.doubles_to_fill(ld * ld)
             for j in range(self.size):
                 memcpy(lower + j * ld + j, self.lower + j * self.ld + j,
                        (self.size - j) * sizeof(double))

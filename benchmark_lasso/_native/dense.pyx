@@ -15,6 +15,7 @@ cdef enum:
     GRAM_ROWS = 480      # four columns of a row block stay in the first-level cache
     GRAM_COLUMNS = 48    # and a panel of new columns in the second
     BLAS_COLUMNS = 96    # from here on, BLAS repays packing the old columns
+    HALVED_ROWS = 4000   # from here on, sweeps wait for memory more than for arithmetic
     BLOCK_ROWS = 8192    # of a vector, which then stays in the second-level cache
 
 
@@ -43,9 +44,10 @@ cdef class ColumnMajor(Design):
         self.single = self.itemsize == 4
         self.prepare(self.view.shape[0], self.view.shape[1], y, sample_weight, centred)
         self.spare_bytes = self.n * self.p * self.itemsize // 6
-        self.sketch_bytes = max(self.spare_bytes, 3 << 24)
+        self.sketch_bytes = max(self.spare_bytes * 6 // 5, 1 << 25)
+        self.halved = self.n >= HALVED_ROWS
         self.pass_cost = self.p * (1 + self.n * self.itemsize * 0.02)
-        self.round_cost = self.pass_cost
+        self.round_cost = self.pass_cost + self.n  # the residual is written and read too
         self.lines = <const char**> self.space.take(self.p * sizeof(char*))
         with nogil:
             self.arrange()
@@ -180,9 +182,8 @@ cdef class ColumnMajor(Design):
             rows = min(step, self.n - row)
             self.expose(columns, count, row, rows)
             for c in range(count):
-                narrow_copy(self.lines[c], self.single, self.mean[columns[c]],
-                            self.scale + row if self.scale else NULL, 1 / self.norm[columns[c]],
-                            rows, out[c].values + row)
+                narrow_copy(self.lines[c], self.single, self.mean[columns[c]], self.scale,
+                            1 / self.norm[columns[c]], row, rows, out[c])
         return 0
 
     cdef int pack(self, const int* columns, int start, int stop, int rows,
@@ -191,7 +192,7 @@ cdef class ColumnMajor(Design):
         cdef Py_ssize_t c, size = (stop - start) * <Py_ssize_t> rows
         if size > self.panel_size:
             self.space.release(self.panel)
-            self.panel = self.space.doubles(2 * size)
+            self.panel = self.space.doubles_to_fill(2 * size)
             self.panel_size = 2 * size
         for c in range(start, stop):
             column_copy(self.lines[c], self.single, self.mean[columns[c]], factor, rows,

@@ -8,6 +8,7 @@ cdef class Design:
     cdef readonly int p
     cdef Py_ssize_t spare_bytes  # what a cache may take, in proportion to X
     cdef Py_ssize_t sketch_bytes
+    cdef bint halved             # sketches are in bfloat16
     cdef bint centred
     cdef const double* weight  # one per row, or NULL
     cdef double* scale         # their square roots, or NULL

@@ -15,15 +15,16 @@ cdef class Design:
     """
 
     cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, y, sample_weight, bint centred) except -1:
-        cdef Py_ssize_t i, padded = (p + 7) // 8 * 8
+        cdef Py_ssize_t i
         self.space = Workspace.__new__(Workspace)
         self.n, self.p, self.centred, self.total_weight = n, p, centred, n
-        self.scratch = self.space.doubles(n)
+        self.scratch = self.space.doubles_to_fill(n)
         self.y, self.weight = y, self.space.copy(sample_weight)
-        self.mean = <double*> self.space.take_to_fill(3 * padded * sizeof(double))
-        self.norm, self.xty = self.mean + padded, self.mean + 2 * padded
+        self.mean = self.space.doubles_to_fill(p)
+        self.norm = self.space.doubles_to_fill(p)
+        self.xty = self.space.doubles_to_fill(p)
         if self.weight:
-            self.scale = self.space.doubles(n)
+            self.scale = self.space.doubles_to_fill(n)
             self.total_weight = 0
             for i in range(n):
                 self.scale[i] = sqrt(self.weight[i])
@@ -67,7 +68,7 @@ cdef class Design:
         """n doubles: the first time, those that `summarise` has already paid for."""
         cdef double* vector = self.unclaimed
         self.unclaimed = NULL
-        return vector if vector else self.space.doubles(self.n)
+        return vector if vector else self.space.doubles_to_fill(self.n)
 
     cdef void write_target(self, double* out) noexcept nogil:
         centre(&self.y[0], self.target_anchor, self.target_offset, self.scale, self.n, out)

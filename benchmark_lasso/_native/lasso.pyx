@@ -95,6 +95,8 @@ cdef class LassoSolver:
         cdef int violated, added, attempt, futile = 0
         cdef bint reached = False
         self.note_last_step(penalty)
+        if self.penalty_before:  # along a path, each further reference saves many passes
+            self.members.screen.allow(2 * self.design.spare_bytes)
         self.members.admit_all_if_cheaper(1.5 + self.ahead * self.rounds_per_point(), 0)
         if self.members.size:
             reached = self.improve(penalty, accuracy, 0, False)
@@ -139,7 +141,8 @@ cdef class LassoSolver:
         cdef int added, support = self.members.pick_nonzero(self.members.coef)
         cdef double rounds = -ROUNDS_PER_DIGIT * log10(max(scale, 1e-3))
         # While nearly all that was admitted is in use, the ranking can be trusted further.
-        self.members.growth = 1 + (support > 0.8 * self.members.size and not self.members.tall)
+        self.members.growth = 1 + (0.8 * self.members.size < support < 0.1 * self.design.n
+                                   and not self.members.tall)
         if prune:
             self.exact.prune(penalty)
         added = self.members.admit(penalty, NEARLY_VIOLATED * penalty, 2 * violated + 4)

@@ -1,26 +1,36 @@
-/* The float32 loops of coordinate descent. */
+/* The narrow loops of coordinate descent. */
 #pragma once
 #include "vector.h"
 
 typedef float floats __attribute__((vector_size(32), may_alias));
+typedef uint32_t words __attribute__((vector_size(32), may_alias));
 
 /* A column is its entries less `offset` times a fixed unit vector, which centres a sparse one.
-   With no `rows` it is dense, aligned, and padded with zeros like the vectors. */
-typedef struct { float *values; int *rows; ptrdiff_t count; double offset; } narrow_column;
+   With no `rows` it is dense, aligned, and padded with zeros like the vectors. If also `halved`,
+   it is in bfloat16: of 16 entries, 8 are the upper halves of 8 words and the next 8 the lower. */
+typedef struct { float *values; int *rows; ptrdiff_t count; double offset; int halved; } narrow_column;
+
+/* The entries from 32 block + 8 c on. */
+INLINE floats eight_of(const float *values, ptrdiff_t block, int c, int halved) {
+    if (!halved) return ((const floats *)values)[4 * block + c];
+    const words pairs = ((const words *)values)[2 * block + c / 2];
+    return c % 2 ? (floats)(pairs << 16) : (floats)(pairs & 0xffff0000);
+}
 
 /* A combination of columns, in the same form. `length` is a multiple of 32. */
 typedef struct { float *values; ptrdiff_t length; double offset; } narrow_vector;
 
 /* v += a x, and then returns y . v. Either may be NULL. */
-KERNEL double dense_step(const floats *x, float a, const floats *y, floats *v, ptrdiff_t length) {
-    floats sum[4] = {{0}};
-    SPLIT(update, x, SPLIT(product, y,
-        for (ptrdiff_t i = 0; i < length / 8; i += 4) EACH(c, 4) {
-            floats entries = v[i + c];
-            if (update) v[i + c] = entries += a * x[i + c];
-            if (product) sum[c] += y[i + c] * entries;
-        }
-    ))
+KERNEL double dense_step(const float *x, float a, const float *y, int halved, narrow_vector *v) {
+    floats sum[4] = {{0}}, *to = (floats *)v->values;
+    const ptrdiff_t blocks = v->length / 32;
+    SPLIT(h, halved, SPLIT(update, x, SPLIT(product, y, for (ptrdiff_t i = 0; i < blocks; i++) {
+        floats entries[4];
+        EACH(c, 4) entries[c] = to[4 * i + c];
+        if (update) EACH(c, 4) entries[c] += a * eight_of(x, i, c, h);
+        if (product) EACH(c, 4) sum[c] += eight_of(y, i, c, h) * entries[c];
+        if (update) EACH(c, 4) to[4 * i + c] = entries[c];
+    })))
     floats all = (sum[0] + sum[1]) + (sum[2] + sum[3]);
     return ((all[0] + all[4]) + (all[1] + all[5])) + ((all[2] + all[6]) + (all[3] + all[7]));
 }
@@ -45,21 +55,20 @@ KERNEL double scattered_step(const narrow_column *x, float a, const narrow_colum
 /* As dense_step, for columns of either kind. */
 INLINE double narrow_step(const narrow_column *x, double a, const narrow_column *y,
                           narrow_vector *v) {
-    const floats *dense_x = x && !x->rows ? (const floats *)x->values : NULL;
-    const floats *dense_y = y && !y->rows ? (const floats *)y->values : NULL;
+    const float *dense_x = x && !x->rows ? x->values : NULL;
+    const float *dense_y = y && !y->rows ? y->values : NULL;
     double product = 0;
     if (x && x->rows) {
         scattered_step(x, a, NULL, v->values);
         v->offset += a * x->offset;
     }
-    if (dense_x || dense_y) product = dense_step(dense_x, a, dense_y, (floats *)v->values, v->length);
+    if (dense_x || dense_y) product = dense_step(dense_x, a, dense_y, (x ? x : y)->halved, v);
     if (y && y->rows) product = scattered_step(NULL, 0, y, v->values) - y->offset * v->offset;
     return product;
 }
 
 INLINE double narrow_inner(const narrow_vector *u, narrow_vector *v) {
-    return dense_step(NULL, 0, (const floats *)u->values, (floats *)v->values, v->length)
-           - u->offset * v->offset;
+    return dense_step(NULL, 0, u->values, 0, v) - u->offset * v->offset;
 }
 
 INLINE void narrow_clear(narrow_vector *v) {
@@ -77,10 +86,20 @@ KERNEL void narrow_mix(double a, narrow_vector *v, double b, const narrow_vector
     v->offset = a * v->offset + b * u->offset;
 }
 
+/* Writes (x - shift) * scale * factor to a dense column from `row`, a multiple of 32, on. */
 KERNEL void narrow_copy(const void *x, int single, double shift, const double *scale,
-                        double factor, ptrdiff_t n, float *restrict out) {
-    SPLIT(f, single, SPLIT(s, scale,
-        for (ptrdiff_t i = 0; i < n; i++)
-            out[i] = (float)((entry(x, i, f) - shift) * (s ? scale[i] : 1) * factor);
-    ))
+                        double factor, ptrdiff_t row, ptrdiff_t n, narrow_column *column) {
+    enum { PART = 256 };
+    words unpacked[PART / 8];
+    for (ptrdiff_t first = 0; first < n; first += PART, row += PART) {
+        const ptrdiff_t count = n - first < PART ? n - first : PART, padded = (count + 31) / 32 * 32;
+        float *to = column->halved ? (float *)unpacked : column->values + row;
+        SPLIT(f, single, SPLIT(s, scale, for (ptrdiff_t i = 0; i < count; i++)
+            to[i] = (float)((entry(x, first + i, f) - shift) * (s ? scale[row + i] : 1) * factor);
+        ))
+        for (ptrdiff_t i = count; i < padded; i++) to[i] = 0;
+        words *packed = (words *)column->values + row / 16;
+        if (column->halved) for (ptrdiff_t i = 0; i < padded / 16; i++)
+            packed[i] = ((unpacked[2 * i] + 0x8000) & 0xffff0000) | (unpacked[2 * i + 1] + 0x8000) >> 16;
+    }
 }

@@ -72,7 +72,7 @@ cdef class RowMajor(ColumnMajor):
         self.missing = self.space.ints(self.p)
         self.places = self.space.ints(self.p)
         self.by_column = self.space.doubles(self.p)
-        self.round_cost = 2.3 * self.pass_cost  # one pass to gather, and one to check
+        self.round_cost += 1.3 * self.pass_cost  # to gather the columns
         self.capacity = max(self.p // 10, min(self.p // 2, SMALL_CACHE_BYTES // self.slot_size))
         return 0
 
@@ -107,7 +107,7 @@ cdef class RowMajor(ColumnMajor):
             self.space.release(self.cache)
             self.cache = NULL
         elif self.cache == NULL:
-            self.cache = <char*> self.space.take(self.capacity * self.slot_size)
+            self.cache = <char*> self.space.take_to_fill(self.capacity * self.slot_size)
             for c in range(self.capacity):
                 self.slots[c] = c
         elif self.n_copied + count > self.capacity or self.n_copied > 3 * count:
@@ -122,7 +122,7 @@ cdef class RowMajor(ColumnMajor):
         if self.n_missing * (min(rows, self.n) * self.itemsize + 128) > self.window_size:
             self.space.release(self.window)
             self.window_size = 2 * self.n_missing * (min(rows, self.n) * self.itemsize + 128)
-            self.window = <char*> self.space.take(self.window_size)
+            self.window = <char*> self.space.take_to_fill(self.window_size)
         return rows
 
     cdef int expose(self, const int* columns, int count, Py_ssize_t row,

@@ -28,6 +28,7 @@ cdef class Screen:
     cdef int* found
     cdef double* value
 
+    cdef void allow(self, Py_ssize_t size) noexcept nogil
     cdef void close(self, int j) noexcept nogil
     cdef void reopen(self, int j) noexcept nogil
     cdef bint is_open(self, int j) noexcept nogil

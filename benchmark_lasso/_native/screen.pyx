@@ -29,18 +29,19 @@ cdef class Screen:
     def __cinit__(self, Design design, weights):
         cdef int j, p = design.p
         self.design = design
+        self.bar = <float*> design.space.take_to_fill(p * sizeof(float))
         self.found = design.space.ints(p + 8)
+        self.value = design.space.doubles_to_fill(p)
         self.newest = -1
         self.weights = design.space.copy(weights)
-        room = max(design.spare_bytes // 2, 1 << 23) // (8 * design.n + 4 * <Py_ssize_t> p)
-        self.most_references = max(1, min(room, <Py_ssize_t> REFERENCES))
-        self.value = <double*> design.space.take_to_fill(
-            p * (sizeof(double) + (1 + self.most_references) * sizeof(float)))
-        self.bar = <float*> (self.value + p)
-        for j in range(self.most_references):
-            self.cosines[j] = self.bar + (j + 1) * <Py_ssize_t> p
+        self.allow(max(design.spare_bytes // 3, 3 << 21))
         for j in range(p):
             self.reopen(j)
+
+    cdef void allow(self, Py_ssize_t size) noexcept nogil:
+        """Let the references take this many bytes, if that is more than before."""
+        cdef Py_ssize_t room = size // (8 * self.design.n + 4 * <Py_ssize_t> self.design.p)
+        self.most_references = max(1, self.most_references, min(room, <Py_ssize_t> REFERENCES))
 
     cdef void close(self, int j) noexcept nogil:
         self.n_open -= self.is_open(j)
@@ -124,7 +125,9 @@ cdef class Screen:
         cdef int slot = (self.newest + 1) % self.most_references
         cdef double shrink = 1 / length
         if slot == self.n_references:
-            self.reference[slot] = self.design.space.doubles(n)
+            self.reference[slot] = self.design.space.doubles_to_fill(n)
+            self.cosines[slot] = <float*> self.design.space.take_to_fill(
+                self.design.p * sizeof(float))
             self.n_references += 1
         self.newest = slot
         self.shrink[slot], self.alignment[slot] = shrink, 1

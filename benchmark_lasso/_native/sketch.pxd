@@ -8,6 +8,7 @@ from benchmark_lasso._native.vector cimport narrow_column, narrow_vector
 cdef class Sketch:
     cdef Design design
     cdef Py_ssize_t length    # n, padded for the vector loops
+    cdef Py_ssize_t width     # of a dense entry, in bytes
     cdef narrow_column** copy  # by column of the design
     cdef narrow_column** fresh  # those that `load` has yet to fill
     cdef int* copied

@@ -1,11 +1,10 @@
-"""Float32 copies of the columns that coordinate descent sweeps: centred, weighted, of unit norm.
+"""Narrow copies of the columns that coordinate descent sweeps: centred, weighted, of unit norm.
 
-Sweeps are bound by memory traffic, and these halve it. They cost no accuracy, because descent only
-uses them for a correction to an iterate whose gradient is known in float64.
+Sweeps are bound by memory traffic, which float32 halves and bfloat16 quarters. That costs no
+accuracy, because descent only corrects an iterate whose gradient is known in float64.
 """
 
 cimport cython
-from libc.string cimport memset
 
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport narrow_column, narrow_vector
@@ -18,10 +17,10 @@ cdef class Sketch:
 
     def __cinit__(self, Design design):
         self.design, self.length = design, (design.n + 31) // 32 * 32
-        self.budget = design.sketch_bytes
+        self.budget, self.width = design.sketch_bytes, 2 if design.halved else 4
 
     cdef int allocate(self, narrow_vector* v) except -1 nogil:
-        v.values = <float*> self.design.space.take(self.length * sizeof(float))
+        v.values = <float*> self.design.space.take_to_fill(self.length * sizeof(float))
         v.length = self.length
         return 0
 
@@ -29,7 +28,7 @@ cdef class Sketch:
         """In bytes. The header takes one cache line."""
         cdef Py_ssize_t stored = self.design.sketch_size(j)
         if stored == self.design.n:
-            return LINE + self.length * sizeof(float)
+            return LINE + self.length * self.width
         return (LINE + stored * (sizeof(float) + sizeof(int)) + LINE - 1) // LINE * LINE
 
     cdef double sweep_cost(self, const int* columns, int count) noexcept nogil:
@@ -49,13 +48,14 @@ cdef class Sketch:
         cdef Py_ssize_t missing = 0, size
         cdef int c, j, first
         if self.store == NULL:
-            size = LINE + self.length * sizeof(float)
-            self.store = <char*> self.design.space.take(min(self.budget, self.design.p * size))
+            size = LINE + self.length * self.width
+            self.store = <char*> self.design.space.take_to_fill(
+                min(self.budget, self.design.p * size))
             self.copy = <narrow_column**> self.design.space.zeroed(self.design.p * sizeof(void*))
             self.fresh = <narrow_column**> self.design.space.take(self.design.p * sizeof(void*))
             self.copied = self.design.space.ints(self.design.p)
             for c in range(2):
-                self.spare[c] = <char*> self.design.space.take(size)
+                self.spare[c] = <char*> self.design.space.take_to_fill(size)
         for c in range(count):
             if self.copy[columns[c]] == NULL:
                 missing += self.footprint(columns[c])
@@ -77,10 +77,8 @@ cdef class Sketch:
         cdef narrow_column* column = <narrow_column*> block
         cdef Py_ssize_t stored = self.design.sketch_size(j)
         column.values, column.rows, column.offset = <float*> (block + LINE), NULL, 0
-        column.count = stored
-        if stored == self.design.n:
-            memset(column.values + stored, 0, (self.length - stored) * sizeof(float))
-        else:
+        column.count, column.halved = stored, self.design.halved
+        if stored < self.design.n:
             column.rows = <int*> (column.values + stored)
         return column
 

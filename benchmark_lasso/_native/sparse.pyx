@@ -139,7 +139,7 @@ cdef class Sparse(Design):
         if out.rows == NULL:
             memset(self.scratch, 0, self.n * sizeof(double))
             sparse_axpy(&self.matrix, j, self.shift(j), 1, self.scratch)
-            narrow_copy(self.scratch, False, self.offset(j), self.scale, factor, self.n, out.values)
+            narrow_copy(self.scratch, False, self.offset(j), self.scale, factor, 0, self.n, out)
             return
         out.offset = self.mean[j] * sqrt(self.total_weight) * factor
         for at in range(out.count):
@@ -155,8 +155,8 @@ cdef class Sparse(Design):
         cdef Py_ssize_t longest = 0
         for c in range(start, stop):
             longest = max(longest, self.start(columns[c] + 1) - self.start(columns[c]))
-        cdef octet new = octet(self.space.ints(self.n),
-                               self.space.doubles(8 * (min(8 * longest, self.n) + 1)), 0)
+        cdef octet new = octet(<int*> self.space.take_to_fill(self.n * sizeof(int)),
+                               self.space.doubles_to_fill(8 * (min(8 * longest, self.n) + 1)), 0)
         memset(new.line, 0, self.n * sizeof(int))
         memset(new.values, 0, sizeof(sums))
         for first in range(start, stop, 8):

@@ -52,6 +52,7 @@ cdef extern from "narrow.h" nogil:
         int* rows
         Py_ssize_t count
         double offset
+        bint halved
 
     ctypedef struct narrow_vector:
         float* values
@@ -62,4 +63,5 @@ cdef extern from "narrow.h" nogil:
     double narrow_inner(const narrow_vector*, narrow_vector*)
     void narrow_clear(narrow_vector*)
     void narrow_mix(double, narrow_vector*, double, const narrow_vector*)
-    void narrow_copy(const void*, bint, double, const double*, double, Py_ssize_t, float*)
+    void narrow_copy(const void*, bint, double, const double*, double, Py_ssize_t, Py_ssize_t,
+                     narrow_column*)

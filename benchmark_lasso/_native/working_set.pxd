@@ -62,6 +62,11 @@ cdef class WorkingSet:
     cdef double write(self, double* coefs) noexcept nogil
 
 
+cdef inline int with_room(int size) noexcept nogil:
+    """The side to give a square block that is growing."""
+    return size + min(size, 128 + size // 8)
+
+
 cdef inline double pull(double gradient, bint positive) noexcept nogil:
     """What a coefficient at zero must set against its penalty in order to move."""
     return gradient if positive else abs(gradient)

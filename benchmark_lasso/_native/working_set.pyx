@@ -74,7 +74,7 @@ cdef class WorkingSet:
         for i in range(count):
             self.add(found[self.picked[i]], value[self.picked[i]])
         self.screen.n_found = 0
-        if self.size > count or not self.tall:  # on tall data, the first round is often the last
+        if self.size > count or 4 * count < self.design.p:  # else this may be the only round
             self.design.hold(self.column, self.size)
         return count
 
@@ -150,9 +150,9 @@ cdef class WorkingSet:
         cdef Py_ssize_t ld, i, j, tile, start, stop
         cdef double* gram
         if self.size > self.ld:
-            ld = max(self.size, min(self.design.p, 2 * self.size, <int> GRAM_LIMIT))
+            ld = max(self.size, min(self.design.p, with_room(self.size), <int> GRAM_LIMIT))
             ld = (ld + 7) // 8 * 8 | 8  # an odd count of cache lines keeps rows from colliding
-            gram = self.design.space.doubles(ld * ld)
+            gram = self.design.space.doubles_to_fill(ld * ld)
             for j in range(self.filled):
                 memcpy(gram + j * ld, self.gram + j * self.ld, self.filled * sizeof(double))
             self.design.space.release(self.gram)

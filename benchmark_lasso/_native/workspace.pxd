@@ -4,9 +4,14 @@ cdef enum:
     LINE = 64  # bytes in a cache line
 
 
+ctypedef struct Block:
+    void* start
+    size_t mapped  # its size, or 0 if it is on the heap
+
+
 @cython.final
 cdef class Workspace:
-    cdef void** blocks
+    cdef Block* blocks
     cdef int count, capacity
     cdef double polled
 
@@ -14,8 +19,9 @@ cdef class Workspace:
     cdef void* take_to_fill(self, size_t size) except NULL nogil
     cdef void* zeroed(self, size_t size) except NULL nogil
     cdef double* doubles(self, size_t count) except NULL nogil
+    cdef double* doubles_to_fill(self, size_t count) except NULL nogil
     cdef int* ints(self, size_t count) except NULL nogil
     cdef double* copy(self, vector) except? NULL
-    cdef void release(self, void* block) noexcept nogil
-    cdef void* own(self, void* block, size_t size) except NULL nogil
+    cdef void release(self, void* start) noexcept nogil
+    cdef void* own(self, Block block) except NULL nogil
     cdef int poll(self) except -1 nogil
