@@ -12,6 +12,7 @@ from benchmark_lasso._native.vector cimport (
 )
 
 cdef enum:
+    # Not a power of two, with which the quarters of a gathered block would collide in the cache.
     GRAM_ROWS = 480      # four columns of a row block stay in the first-level cache
     GRAM_COLUMNS = 48    # and a panel of new columns in the second
     BLAS_COLUMNS = 96    # from here on, BLAS repays packing the old columns
@@ -44,7 +45,7 @@ cdef class ColumnMajor(Design):
         self.single = self.itemsize == 4
         self.prepare(self.view.shape[0], self.view.shape[1], y, sample_weight, centred)
         self.spare_bytes = self.n * self.p * self.itemsize // 6
-        self.sketch_bytes = max(self.spare_bytes * 6 // 5, 1 << 25)
+        self.sketch_bytes = max(self.n * self.p * self.itemsize // 5, 1 << 25)
         self.halved = self.n >= HALVED_ROWS
         self.pass_cost = self.p * (1 + self.n * self.itemsize * 0.02)
         self.round_cost = self.pass_cost + self.n  # the residual is written and read too

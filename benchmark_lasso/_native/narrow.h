@@ -8,7 +8,9 @@ typedef uint32_t words __attribute__((vector_size(32), may_alias));
 /* A column is its entries less `offset` times a fixed unit vector, which centres a sparse one.
    With no `rows` it is dense, aligned, and padded with zeros like the vectors. If also `halved`,
    it is in bfloat16: of 16 entries, 8 are the upper halves of 8 words and the next 8 the lower. */
-typedef struct { float *values; int *rows; ptrdiff_t count; double offset; int halved; } narrow_column;
+typedef struct {
+    float *values; int *rows; ptrdiff_t count; double offset; int halved;
+} narrow_column;
 
 /* The entries from 32 block + 8 c on. */
 INLINE floats eight_of(const float *values, ptrdiff_t block, int c, int halved) {
@@ -92,14 +94,17 @@ KERNEL void narrow_copy(const void *x, int single, double shift, const double *s
     enum { PART = 256 };
     words unpacked[PART / 8];
     for (ptrdiff_t first = 0; first < n; first += PART, row += PART) {
-        const ptrdiff_t count = n - first < PART ? n - first : PART, padded = (count + 31) / 32 * 32;
+        const ptrdiff_t count = n - first < PART ? n - first : PART;
+        const ptrdiff_t padded = (count + 31) / 32 * 32;
         float *to = column->halved ? (float *)unpacked : column->values + row;
         SPLIT(f, single, SPLIT(s, scale, for (ptrdiff_t i = 0; i < count; i++)
             to[i] = (float)((entry(x, first + i, f) - shift) * (s ? scale[row + i] : 1) * factor);
         ))
         for (ptrdiff_t i = count; i < padded; i++) to[i] = 0;
         words *packed = (words *)column->values + row / 16;
-        if (column->halved) for (ptrdiff_t i = 0; i < padded / 16; i++)
-            packed[i] = ((unpacked[2 * i] + 0x8000) & 0xffff0000) | (unpacked[2 * i + 1] + 0x8000) >> 16;
+        if (column->halved) for (ptrdiff_t i = 0; i < padded / 16; i++) {
+            const words upper = unpacked[2 * i] + 0x8000, lower = unpacked[2 * i + 1] + 0x8000;
+            packed[i] = (upper & 0xffff0000) | lower >> 16; /* each rounded to nearest */
+        }
     }
 }

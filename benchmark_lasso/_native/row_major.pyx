@@ -73,6 +73,7 @@ cdef class RowMajor(ColumnMajor):
         self.places = self.space.ints(self.p)
         self.by_column = self.space.doubles(self.p)
         self.round_cost += 1.3 * self.pass_cost  # to gather the columns
+        # With more than half of the columns, a pass over the rows costs no more than their copies.
         self.capacity = max(self.p // 10, min(self.p // 2, SMALL_CACHE_BYTES // self.slot_size))
         return 0
 
@@ -87,6 +88,7 @@ cdef class RowMajor(ColumnMajor):
             self.missing[c] = columns[self.places[c]]
 
     cdef void keep_only(self, const int* columns, int count) noexcept nogil:
+        """Free the slots of all other columns."""
         cdef int c, j
         for c in range(self.n_copied):
             self.by_column[self.owner[c]] = 0
@@ -118,10 +120,12 @@ cdef class RowMajor(ColumnMajor):
         self.list_missing(columns, count)
         if self.n_missing == 0:
             return ColumnMajor.select(self, columns, count, rows)
-        rows = rows or (GATHERED_ENTRIES // self.n_missing // 64 * 2 + 1) * 32
-        if self.n_missing * (min(rows, self.n) * self.itemsize + 128) > self.window_size:
+        # Sketches are written 32 rows at a time. An odd multiple keeps the quarters from colliding.
+        rows = rows or (GATHERED_ENTRIES // self.n_missing // 32 | 1) * 32
+        cdef Py_ssize_t size = self.n_missing * padded(min(rows, self.n) * self.itemsize)
+        if size > self.window_size:
             self.space.release(self.window)
-            self.window_size = 2 * self.n_missing * (min(rows, self.n) * self.itemsize + 128)
+            self.window_size = 2 * size
             self.window = <char*> self.space.take_to_fill(self.window_size)
         return rows
 

@@ -43,6 +43,15 @@ def test_fits_and_paths_are_optimal(layout, shape, weighted, dtype):
         assert_optimal(X.astype(float), y, path, weight)
 
 
+@pytest.mark.parametrize("order", "FC")
+def test_descent_on_long_columns_reaches_a_tight_optimum(order):
+    X, y, top = problem(4101, 700, effects=0.7)
+    X, weight = np.asarray(X * np.logspace(-0.3, 0.3, 700), order=order), np.arange(4101) % 3.0
+    path = lasso_path(X, y, alphas=[0.02 * top], sample_weight=weight, tol=1e-10)
+    assert np.count_nonzero(path.coefs) > 300
+    assert_optimal(X, y, path, weight)
+
+
 def test_rows_that_are_part_of_a_wider_array():
     X, y, top = problem(1203, 150)
     part = X[::-2, 10:113]
