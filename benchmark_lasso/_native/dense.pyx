@@ -8,7 +8,7 @@ from scipy.linalg.cython_blas cimport dgemm, dgemv, dsyrk
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport (
     axpy, column_copy, column_dots, entry, narrow_column, narrow_copy, quad, quad_axpy, quad_dots,
-    quad_dots2, quad_moments, sum_of,
+    quad_dots2, quad_gram, quad_moments, sum_of,
 )
 
 cdef enum:
@@ -236,7 +236,7 @@ cdef class ColumnMajor(Design):
         cdef quad q
         cdef double sums[8]
         cdef const double* new[GRAM_COLUMNS]
-        cdef int first, j, c
+        cdef int first, later, j, c
         # One factor need not be centred, unless its mean would magnify the other's rounding.
         cdef bint in_place = not self.single and self.weight == NULL
         for j in range(stop):
@@ -247,7 +247,11 @@ cdef class ColumnMajor(Design):
             new[j] = <const double*> self.lines[start + j] if in_place else self.panel + j * rows
         for first in range(0, stop, 4):
             load(self, &q, columns, first, stop)
-            for j in range(max(start, first), stop, 2):
+            later = max(start, first)
+            if start <= first <= stop - 4 and self.weight == NULL:  # half of it is a mirror image
+                quad_gram(&q, self.single, rows, out + first * ld + first, ld)
+                later += 4
+            for j in range(later, stop, 2):
                 if j + 1 < stop:
                     quad_dots2(&q, self.single, rows, new[j - start],
                                new[j + 1 - start] - new[j - start], sums)

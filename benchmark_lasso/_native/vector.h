@@ -159,6 +159,21 @@ KERNEL void quad_dots2(const quad *q, int single, ptrdiff_t n, const double *v, 
     quad_products(q, single, n, v, ld, 2, out);
 }
 
+/* out[j ld + c] += (x[c] - shift[c]) . (x[j] - shift[j]), for c <= j. */
+KERNEL void quad_gram(const quad *q, int single, ptrdiff_t n, double *out, ptrdiff_t ld) {
+    vec sum[4][4] = {{{0}}}, a[4];
+    ptrdiff_t i = 0;
+    SPLIT(f, single, for (; i + 4 <= n; i += 4) EACH(j, 4) {
+        a[j] = entries(q->x[j], i, f) - q->shift[j];
+        EACH(c, j + 1) sum[j][c] += a[c] * a[j];
+    })
+    for (; i < n; i++) EACH(j, 4) {
+        a[j] = (vec){entry(q->x[j], i, single) - q->shift[j]};
+        EACH(c, j + 1) sum[j][c] += a[c] * a[j];
+    }
+    EACH(j, 4) EACH(c, j + 1) out[j * ld + c] += total(sum[j][c]);
+}
+
 /* v += sum of a[c] * (x[c] - shift[c]) */
 KERNEL void quad_axpy(const quad *q, int single, ptrdiff_t n, const double *coefficients,
                       double *restrict v) {

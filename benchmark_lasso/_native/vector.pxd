@@ -29,6 +29,7 @@ cdef extern from "vector.h" nogil:
     void column_dots(const char*, Py_ssize_t, bint, Py_ssize_t, Py_ssize_t, const double*,
                      const double*, double*)
     void quad_dots2(const quad*, bint, Py_ssize_t, const double*, Py_ssize_t, double*)
+    void quad_gram(const quad*, bint, Py_ssize_t, double*, Py_ssize_t)
     void quad_axpy(const quad*, bint, Py_ssize_t, const double*, double*)
 
     bint sparse_moments(const csc*, Py_ssize_t, double, Py_ssize_t, const double*,
