@@ -14,7 +14,7 @@ _FLOATS = [np.float64, np.float32]
 
 def _plain(array: Any, ndim: int) -> bool:
     return (
-        type(array) is np.ndarray
+        type(array) in (np.ndarray, sparse.csc_array, sparse.csc_matrix)
         and array.ndim == ndim
         and array.size > 0
         and array.dtype in _FLOATS
