@@ -91,7 +91,7 @@ cdef class LassoSolver:
 
     cdef double solve_one(self, double penalty, double upcoming, double tol) except -1 nogil:
         cdef Certificate certificate
-        cdef double level, gap = 1, best_gap = INFINITY, accuracy = max(INNER_SHARE * tol, 1e-16)
+        cdef double gap = 1, best_gap = INFINITY, accuracy = max(INNER_SHARE * tol, 1e-16)
         cdef int violated, added, attempt, futile = 0
         cdef bint reached = False
         self.note_last_step(penalty)
@@ -123,11 +123,19 @@ cdef class LassoSolver:
                 if reached:
                     accuracy *= min(0.5, max(0.5 * tol / gap, 1e-4))
                 reached = self.improve(penalty, accuracy, 0, futile > 0)
-        if upcoming < penalty:  # the strong rule, at half its width where members cost more
-            level = penalty - (1 if self.used_exact else 2) * (penalty - upcoming)
-            self.exact.prune(level)
-            self.members.admit(penalty, level, self.design.p)
+        if upcoming < penalty:
+            self.anticipate(penalty, upcoming)
         return gap
+
+    cdef int anticipate(self, double penalty, double upcoming) except -1 nogil:
+        """The strong rule, at half its width where members cost more."""
+        cdef double level = penalty - (1 if self.used_exact else 2) * (penalty - upcoming)
+        cdef int slot, entered = 0, support = self.members.pick_nonzero(self.members.coef)
+        for slot in range(self.members.size):
+            entered += self.members.coef[slot] != 0 and self.members.previous[slot] == 0
+        self.exact.prune(level)
+        # Among near copies the rule passes hundreds of columns, of which one or two will enter.
+        return self.members.admit(penalty, level, 4 * entered + 4 + support // 2)
 
     cdef double rounds_per_point(self) noexcept nogil:
         """What a point on a path costs: a screened pass, and several readings of the members."""
