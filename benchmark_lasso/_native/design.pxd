@@ -27,7 +27,8 @@ cdef class Design:
 
     # Rough nanoseconds, for choosing between strategies. Only their ratios matter.
     cdef double pass_cost
-    cdef double round_cost  # of the reading that it takes to admit columns and check the rest
+    cdef double gather_cost  # of bringing columns in, however many
+    cdef double round_cost   # of that, and of checking the rest
 
     cdef int prepare(self, Py_ssize_t n, Py_ssize_t p, y, sample_weight, bint centred) except -1
     cdef int summarise(self) except -1 nogil

@@ -72,7 +72,8 @@ cdef class RowMajor(ColumnMajor):
         self.missing = self.space.ints(self.p)
         self.places = self.space.ints(self.p)
         self.by_column = self.space.doubles(self.p)
-        self.round_cost += 1.3 * self.pass_cost  # to gather the columns
+        self.gather_cost = 1.3 * self.pass_cost
+        self.round_cost += self.gather_cost
         # With more than half of the columns, a pass over the rows costs no more than their copies.
         self.capacity = max(self.p // 10, min(self.p // 2, SMALL_CACHE_BYTES // self.slot_size))
         return 0

@@ -95,7 +95,7 @@ cdef class WorkingSet:
         cdef double p = self.design.p, anyway = min(self.filled + growth, p)
         if self.screen.n_open == 0 or p > GRAM_LIMIT or (
             0.5 * (p - anyway ** 2 / p) * self.design.gram_cost(NULL, self.design.p)
-            > rounds * self.design.round_cost
+            > rounds * self.design.round_cost - self.design.gather_cost
         ):
             return False
         self.admit_all()
