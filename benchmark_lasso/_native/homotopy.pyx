@@ -30,6 +30,7 @@ cdef class Homotopy:
     cdef double* change  # of the gradient, from here to `floor`
     cdef char* barred    # by column: dependent on the active ones
     cdef double floor
+    cdef long knots
     cdef readonly double penalty, objective, gap
 
     def __cinit__(self, Design design, double floor):
@@ -41,7 +42,8 @@ cdef class Homotopy:
         self.floor, self.penalty = floor, max(design.largest_xty, floor)
         self.objective = 0.5 * design.target_norm ** 2
         with nogil:
-            if not self.members.admit_all_if_cheaper(min(design.n, design.p), 0):
+            # Only the whole path is known to be long.
+            if not self.members.admit_all_if_cheaper(20 if floor else min(design.n, design.p), 0):
                 self.members.search_target(0.5 * self.penalty, 0)
                 self.members.admit(self.penalty, 0.5 * self.penalty, design.p)
 
@@ -52,7 +54,9 @@ cdef class Homotopy:
     def advance(self):
         cdef double start = self.penalty
         cdef long ties = 0
+        self.knots += 1
         with nogil:
+            self.members.admit_all_if_cheaper(0.5 * self.knots, 0)  # as many again may follow
             while self.penalty == start > self.floor:
                 # Should rounding make the ties go round in a circle, step out of it.
                 self.take_segment(0 if ties < 50 * self.members.size + 50 else 1e-9)

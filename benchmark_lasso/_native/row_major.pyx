@@ -1,6 +1,7 @@
 """Dense designs stored by rows, as NumPy stores them by default."""
 
 cimport cython
+from libc.math cimport sqrt
 from libc.string cimport memcpy, memset
 
 from benchmark_lasso._native.dense cimport POLL_ENTRIES, ColumnMajor
@@ -26,6 +27,7 @@ cdef extern from "rows.h" nogil:
 cdef enum:
     GATHERED_ENTRIES = 1 << 15  # at a time: they stay in the second-level cache
     SMALL_CACHE_BYTES = 3 << 23
+cdef double LINE_COST = 1.5  # of a gathered entry, which brings a whole cache line
 
 
 cdef inline Py_ssize_t padded(Py_ssize_t size) noexcept nogil:
@@ -72,7 +74,8 @@ cdef class RowMajor(ColumnMajor):
         self.missing = self.space.ints(self.p)
         self.places = self.space.ints(self.p)
         self.by_column = self.space.doubles(self.p)
-        self.gather_cost = 1.3 * self.pass_cost
+        # A round admits about 2 sqrt(p) columns.
+        self.gather_cost = min(2 * sqrt(self.p) * LINE_COST * self.n, 1.3 * self.pass_cost)
         self.round_cost += self.gather_cost
         # With more than half of the columns, a pass over the rows costs no more than their copies.
         self.capacity = max(self.p // 10, min(self.p // 2, SMALL_CACHE_BYTES // self.slot_size))
@@ -197,6 +200,5 @@ cdef class RowMajor(ColumnMajor):
         cdef int c, missing = 0
         for c in range(count):
             missing += self.copies[columns[c]] == NULL
-        # A gathered entry brings a whole cache line.
-        return ColumnMajor.read_cost(self, columns, count) + min(missing * 1.5 * self.n,
+        return ColumnMajor.read_cost(self, columns, count) + min(missing * LINE_COST * self.n,
                                                                  self.pass_cost)
