@@ -7,33 +7,38 @@ typedef uint32_t words __attribute__((vector_size(32), may_alias));
 
 /* A column is its entries less `offset` times a fixed unit vector, which centres a sparse one.
    With no `rows` it is dense, aligned, and padded with zeros like the vectors. If also `halved`,
-   it is in bfloat16: of 16 entries, 8 are the upper halves of 8 words and the next 8 the lower. */
+   it is in bfloat16: of 32 entries, 16 are the upper halves of 16 words, and 16 the lower. */
 typedef struct {
     float *values; int *rows; ptrdiff_t count; double offset; int halved;
 } narrow_column;
 
-/* The entries from 32 block + 8 c on. */
-INLINE floats eight_of(const float *values, ptrdiff_t block, int c, int halved) {
-    if (!halved) return ((const floats *)values)[4 * block + c];
-    const words pairs = ((const words *)values)[2 * block + c / 2];
-    return c % 2 ? (floats)(pairs << 16) : (floats)(pairs & 0xffff0000);
-}
+/* The lanes that start `ahead` entries after `start`, a multiple of 32. */
+#define NARROW_ENTRIES(values, start, ahead, halved) ({ \
+    typedef uint32_t pairs __attribute__((vector_size(sizeof(lanes)))); \
+    const size_t place = (halved) ? (start) / 2 + (ahead) / 32 * 16 + (ahead) % 16 \
+                                  : (start) + (ahead); \
+    const pairs bits = UNALIGNED(pairs, (values) + place); \
+    (lanes)(!(halved) ? bits : (ahead) % 32 < 16 ? bits & 0xffff0000 : bits << 16); })
 
 /* A combination of columns, in the same form. `length` is a multiple of 32. */
 typedef struct { float *values; ptrdiff_t length; double offset; } narrow_vector;
 
 /* v += a x, and then returns y . v. Either may be NULL. */
 KERNEL double dense_step(const float *x, float a, const float *y, int halved, narrow_vector *v) {
-    floats sum[4] = {{0}}, *to = (floats *)v->values;
-    const ptrdiff_t blocks = v->length / 32;
-    SPLIT(h, halved, SPLIT(update, x, SPLIT(product, y, for (ptrdiff_t i = 0; i < blocks; i++) {
-        floats entries[4];
-        EACH(c, 4) entries[c] = to[4 * i + c];
-        if (update) EACH(c, 4) entries[c] += a * eight_of(x, i, c, h);
-        if (product) EACH(c, 4) sum[c] += eight_of(y, i, c, h) * entries[c];
-        if (update) EACH(c, 4) to[4 * i + c] = entries[c];
-    })))
-    floats all = (sum[0] + sum[1]) + (sum[2] + sum[3]);
+    float *to = v->values;
+    const size_t length = v->length;
+    size_t i = 0;
+    floats all = {0};
+    SPLIT(h, halved, SPLIT(update, x, SPLIT(product, y, EACH_WIDTH(float,
+        lanes sum[4] = {{0}}, entries[4];
+        for (; i + 4 * LANES <= length; i += 4 * LANES) {
+            EACH(c, 4) entries[c] = LANES_AT(to + i + c * LANES);
+            if (update) EACH(c, 4) entries[c] += a * NARROW_ENTRIES(x, i, c * LANES, h);
+            if (product) EACH(c, 4) sum[c] += NARROW_ENTRIES(y, i, c * LANES, h) * entries[c];
+            if (update) EACH(c, 4) LANES_AT(to + i + c * LANES) = entries[c];
+        }
+        all += FOLDED(floats, (sum[0] + sum[1]) + (sum[2] + sum[3]));
+    ))))
     return ((all[0] + all[4]) + (all[1] + all[5])) + ((all[2] + all[6]) + (all[3] + all[7]));
 }
 
@@ -103,7 +108,8 @@ KERNEL void narrow_copy(const void *x, int single, double shift, const double *s
         for (ptrdiff_t i = count; i < padded; i++) to[i] = 0;
         words *packed = (words *)column->values + row / 16;
         if (column->halved) for (ptrdiff_t i = 0; i < padded / 16; i++) {
-            const words upper = unpacked[2 * i] + 0x8000, lower = unpacked[2 * i + 1] + 0x8000;
+            const words *pair = unpacked + 2 * i - i % 2;
+            const words upper = pair[0] + 0x8000, lower = pair[2] + 0x8000;
             packed[i] = (upper & 0xffff0000) | lower >> 16; /* each rounded to nearest */
         }
     }

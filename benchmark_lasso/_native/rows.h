@@ -6,7 +6,7 @@
 #pragma once
 #include "vector.h"
 
-#define NOTHING ((vec){-0.0, -0.0, -0.0, -0.0}) /* unlike +0, adding it can be left out */
+#define NOTHING (-(lanes){0}) /* unlike +0, adding it can be left out */
 
 typedef struct { const char *data; ptrdiff_t stride, n, p; int single; } row_matrix;
 
@@ -45,16 +45,19 @@ KERNEL void row_moments(const row_matrix *matrix, ptrdiff_t start, ptrdiff_t sto
         const row_group rows = group_at(&m, g);
         const vec weights = of_rows(&rows, weight), values = of_rows(&rows, v);
         ptrdiff_t j = 0;
-        SPLIT(w, weight || g == m.n / 4, for (; j + 4 <= m.p; j += 4) {
-            vec sum = NOTHING, squares = NOTHING, cross = NOTHING;
+        SPLIT(w, weight || g == m.n / 4, EACH_WIDTH(double, for (; j + LANES <= m.p; j += LANES) {
+            lanes sum = NOTHING, squares = NOTHING, cross = NOTHING;
             EACH(c, 4) {
-                vec a = entries(rows.x[c], j, f) - AT(shifts + j), b = w ? a * weights[c] : a;
+                lanes a = ENTRIES(rows.x[c], j, f) - LANES_AT(shifts + j);
+                lanes b = w ? a * weights[c] : a;
                 sum += b;
                 squares += a * b;
                 cross += a * values[c];
             }
-            AT(first + j) += sum; AT(second + j) += squares; AT(product + j) += cross;
-        })
+            LANES_AT(first + j) += sum;
+            LANES_AT(second + j) += squares;
+            LANES_AT(product + j) += cross;
+        }))
         for (; j < m.p; j++) {
             vec a = of_column(&rows, j, f) - shifts[j], b = a * weights;
             first[j] += total(b); second[j] += total(a * b); product[j] += total(a * values);
@@ -77,14 +80,18 @@ KERNEL void row_products(const row_matrix *matrix, ptrdiff_t start, ptrdiff_t st
         vec sum[4] = {{0}}, fitted = {0};
         ptrdiff_t j = 0;
         if (!fit) rows = next, values = of_rows(&next, v) * factor;
-        for (; j + 4 <= m.p; j += 4) {
-            vec shift = AT(shifts + j), product = AT(out + j);
-            EACH(c, 4) {
-                if (fit) sum[c] += (entries(next.x[c], j, f) - shift) * AT(coefs + j);
-                product += (entries(rows.x[c], j, f) - shift) * values[c];
+        EACH_WIDTH(double,
+            lanes part[4] = {{0}};
+            for (; j + LANES <= m.p; j += LANES) {
+                lanes shift = LANES_AT(shifts + j), product = LANES_AT(out + j);
+                EACH(c, 4) {
+                    if (fit) part[c] += (ENTRIES(next.x[c], j, f) - shift) * LANES_AT(coefs + j);
+                    product += (ENTRIES(rows.x[c], j, f) - shift) * values[c];
+                }
+                LANES_AT(out + j) = product;
             }
-            AT(out + j) = product;
-        }
+            EACH(c, 4) sum[c] += FOLDED(vec, part[c]);
+        )
         for (; j < m.p; j++) {
             if (fit) fitted += (of_column(&next, j, f) - shifts[j]) * coefs[j];
             out[j] += total((of_column(&rows, j, f) - shifts[j]) * values);

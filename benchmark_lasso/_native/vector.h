@@ -7,11 +7,16 @@
 
 /* One build runs on any CPU: the loader picks the widest clone that the machine has. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
-#define KERNEL static __attribute__((unused, target_clones("arch=x86-64-v3", "default")))
+#define KERNEL static __attribute__((unused, \
+    target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define HAS_WIDE_VECTORS __builtin_cpu_supports("x86-64-v4")
 #elif defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define KERNEL static __attribute__((unused, target_clones("fma", "default")))
 #else
 #define KERNEL static __attribute__((unused))
+#endif
+#ifndef HAS_WIDE_VECTORS
+#define HAS_WIDE_VECTORS 0
 #endif
 #define INLINE static inline __attribute__((always_inline))
 
@@ -21,15 +26,13 @@
 #define EACH(c, count) _Pragma("GCC unroll 8") for (int c = 0; c < (count); c++)
 
 typedef double vec __attribute__((vector_size(32)));
-typedef struct __attribute__((packed, may_alias)) { vec value; } unaligned;
-#define AT(pointer) (((unaligned *)(pointer))->value)
+typedef double wide_vec __attribute__((vector_size(64)));
+#define UNALIGNED(type, pointer) \
+    (((struct __attribute__((packed, may_alias)) { type value; } *)(pointer))->value)
+#define AT(pointer) UNALIGNED(vec, pointer)
 
 INLINE double entry(const void *x, ptrdiff_t i, int single) {
     return single ? ((const float *)x)[i] : ((const double *)x)[i];
-}
-INLINE vec entries(const void *x, ptrdiff_t i, int single) {
-    const float *f = (const float *)x + i;
-    return single ? (vec){f[0], f[1], f[2], f[3]} : AT((const double *)x + i);
 }
 INLINE double total(vec a) { return (a[0] + a[2]) + (a[1] + a[3]); }
 INLINE vec totals(const vec *a) {
@@ -37,6 +40,30 @@ INLINE vec totals(const vec *a) {
     vec high = (vec){a[2][0], a[3][0], a[2][2], a[3][2]} + (vec){a[2][1], a[3][1], a[2][3], a[3][3]};
     return (vec){low[0], low[1], high[0], high[1]} + (vec){low[2], low[3], high[2], high[3]};
 }
+
+/* Runs a loop on `lanes` of 64 bytes, where the CPU has them, and then on `lanes` of 32, which
+   take what is left. Each holds LANES numbers of the given type. */
+#define EACH_WIDTH(type, ...) \
+    if (HAS_WIDE_VECTORS) AT_WIDTH(type, 64, __VA_ARGS__) AT_WIDTH(type, 32, __VA_ARGS__)
+#define AT_WIDTH(type, bytes, ...) { \
+    enum { LANES = bytes / sizeof(type) }; \
+    typedef type lanes __attribute__((vector_size(bytes))); \
+    __VA_ARGS__ }
+#define LANES_AT(pointer) UNALIGNED(lanes, pointer)
+/* Floats are listed one by one, which is the only form that GCC 12 widens in one instruction. */
+#define ENTRIES(x, i, single) ({ \
+    const float *at = (const float *)(x) + (i); \
+    lanes loaded; \
+    if (single) loaded = __builtin_choose_expr(LANES == 4, ((vec){at[0], at[1], at[2], at[3]}), \
+        ((wide_vec){at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7]})); \
+    else loaded = LANES_AT((const double *)(x) + (i)); \
+    loaded; })
+/* Adds the halves of 64 bytes together, to give a vector of 32. */
+#define FOLDED(type, value) ({ \
+    const union { lanes whole; type half[2]; } both = {value}; \
+    type folded = both.half[0]; \
+    if (sizeof(lanes) == 64) folded += both.half[1]; \
+    folded; })
 
 /* ---- Plain vectors. ---- */
 
@@ -91,15 +118,17 @@ KERNEL void quad_moments(const quad *q, int single, ptrdiff_t n, const double *w
                          const double *v, double *out) {
     vec sum[12] = {{0}};
     ptrdiff_t i = 0;
-    SPLIT(f, single, SPLIT(w, weight,
-        for (; i + 4 <= n; i += 4) EACH(c, 4) {
-            vec a = entries(q->x[c], i, f) - q->shift[c];
-            vec b = w ? a * AT(weight + i) : a;
-            sum[c] += b;
-            sum[4 + c] += a * b;
-            sum[8 + c] += a * AT(v + i);
-        }
-    ))
+    EACH_WIDTH(double,
+        lanes part[12] = {{0}};
+        SPLIT(f, single, SPLIT(w, weight, for (; i + LANES <= n; i += LANES) EACH(c, 4) {
+            lanes a = ENTRIES(q->x[c], i, f) - q->shift[c];
+            lanes b = w ? a * LANES_AT(weight + i) : a;
+            part[c] += b;
+            part[4 + c] += a * b;
+            part[8 + c] += a * LANES_AT(v + i);
+        }))
+        EACH(m, 3) EACH(c, 4) sum[4 * m + c] += FOLDED(vec, part[4 * m + c]);
+    )
     EACH(m, 3) AT(out + 4 * m) = totals(sum + 4 * m);
     for (; i < n; i++) EACH(c, 4) {
         double a = entry(q->x[c], i, single) - q->shift[c], b = weight ? a * weight[i] : a;
@@ -111,13 +140,15 @@ KERNEL void quad_moments(const quad *q, int single, ptrdiff_t n, const double *w
 
 INLINE void quad_products(const quad *q, int single, ptrdiff_t n, const double *v, ptrdiff_t ld,
                           int vectors, double *out) {
-    vec sum[12] = {{0}};
+    vec sum[8] = {{0}};
     ptrdiff_t i = 0;
-    SPLIT(f, single,
-        for (; i + 4 <= n; i += 4) EACH(c, 4) {
-            vec a = entries(q->x[c], i, f) - q->shift[c];
-            EACH(m, vectors) sum[4 * m + c] += a * AT(v + m * ld + i);
-        }
+    EACH_WIDTH(double,
+        lanes part[8] = {{0}};
+        SPLIT(f, single, for (; i + LANES <= n; i += LANES) EACH(c, 4) {
+            lanes a = ENTRIES(q->x[c], i, f) - q->shift[c];
+            EACH(m, vectors) part[4 * m + c] += a * LANES_AT(v + m * ld + i);
+        })
+        EACH(c, 4 * vectors) sum[c] += FOLDED(vec, part[c]);
     )
     EACH(m, vectors) {
         vec result = totals(sum + 4 * m);
@@ -161,17 +192,19 @@ KERNEL void quad_dots2(const quad *q, int single, ptrdiff_t n, const double *v, 
 
 /* out[j ld + c] += (x[c] - shift[c]) . (x[j] - shift[j]), for c <= j. */
 KERNEL void quad_gram(const quad *q, int single, ptrdiff_t n, double *out, ptrdiff_t ld) {
-    vec sum[4][4] = {{{0}}}, a[4];
     ptrdiff_t i = 0;
-    SPLIT(f, single, for (; i + 4 <= n; i += 4) EACH(j, 4) {
-        a[j] = entries(q->x[j], i, f) - q->shift[j];
-        EACH(c, j + 1) sum[j][c] += a[c] * a[j];
-    })
-    for (; i < n; i++) EACH(j, 4) {
-        a[j] = (vec){entry(q->x[j], i, single) - q->shift[j]};
-        EACH(c, j + 1) sum[j][c] += a[c] * a[j];
+    EACH_WIDTH(double,
+        lanes sum[4][4] = {{{0}}}, a[4] = {{0}};
+        SPLIT(f, single, for (; i + LANES <= n; i += LANES) EACH(j, 4) {
+            a[j] = ENTRIES(q->x[j], i, f) - q->shift[j];
+            EACH(c, j + 1) sum[j][c] += a[c] * a[j];
+        })
+        EACH(j, 4) EACH(c, j + 1) out[j * ld + c] += total(FOLDED(vec, sum[j][c]));
+    )
+    for (double a[4]; i < n; i++) EACH(j, 4) {
+        a[j] = entry(q->x[j], i, single) - q->shift[j];
+        EACH(c, j + 1) out[j * ld + c] += a[c] * a[j];
     }
-    EACH(j, 4) EACH(c, j + 1) out[j * ld + c] += total(sum[j][c]);
 }
 
 /* v += sum of a[c] * (x[c] - shift[c]) */
