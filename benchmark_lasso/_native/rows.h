@@ -25,6 +25,15 @@ INLINE row_group group_at(const row_matrix *m, ptrdiff_t g) {
     return group;
 }
 
+/* Sums over long rows outgrow the first-level cache. Two groups at a time halve their traffic. */
+INLINE int takes_pairs(const row_matrix *m) { return m->p >= 1000; }
+
+/* Groups g and, unless that is `stop`, g + 1. */
+INLINE void pair_at(const row_matrix *m, ptrdiff_t g, ptrdiff_t stop, row_group *pair) {
+    pair[0] = group_at(m, g);
+    pair[1] = group_at(m, g + 1 < stop ? g + 1 : m->n);
+}
+
 INLINE vec of_rows(const row_group *group, const double *v) {
     const ptrdiff_t *i = group->row;
     return v ? (vec){v[i[0]], v[i[1]], v[i[2]], v[i[3]]} * group->present : group->present;
@@ -41,67 +50,82 @@ KERNEL void row_moments(const row_matrix *matrix, ptrdiff_t start, ptrdiff_t sto
                         const double *shifts, const double *weight, const double *v,
                         double *first, double *second, double *product) {
     const row_matrix m = *matrix;
-    SPLIT(f, m.single, for (ptrdiff_t g = start; g < stop; g++) {
-        const row_group rows = group_at(&m, g);
-        const vec weights = of_rows(&rows, weight), values = of_rows(&rows, v);
+    SPLIT(f, m.single, SPLIT(two, takes_pairs(&m),
+                             for (ptrdiff_t g = start; g < stop; g += 1 + two) {
+        row_group rows[2];
+        vec weights[2], values[2];
+        pair_at(&m, g, stop, rows);
+        EACH(k, 2) weights[k] = of_rows(rows + k, weight), values[k] = of_rows(rows + k, v);
+        const int weighted = weight || g + two >= m.n / 4 || g + two == stop;
         ptrdiff_t j = 0;
-        SPLIT(w, weight || g == m.n / 4, EACH_WIDTH(double, for (; j + LANES <= m.p; j += LANES) {
+        SPLIT(w, weighted, EACH_WIDTH(double, for (; j + LANES <= m.p; j += LANES) {
             lanes sum = NOTHING, squares = NOTHING, cross = NOTHING;
-            EACH(c, 4) {
-                lanes a = ENTRIES(rows.x[c], j, f) - LANES_AT(shifts + j);
-                lanes b = w ? a * weights[c] : a;
+            EACH(k, 1 + two) EACH(c, 4) {
+                lanes a = ENTRIES(rows[k].x[c], j, f) - LANES_AT(shifts + j);
+                lanes b = w ? a * weights[k][c] : a;
                 sum += b;
                 squares += a * b;
-                cross += a * values[c];
+                cross += a * values[k][c];
             }
             LANES_AT(first + j) += sum;
             LANES_AT(second + j) += squares;
             LANES_AT(product + j) += cross;
         }))
-        for (; j < m.p; j++) {
-            vec a = of_column(&rows, j, f) - shifts[j], b = a * weights;
-            first[j] += total(b); second[j] += total(a * b); product[j] += total(a * values);
+        for (; j < m.p; j++) EACH(k, 1 + two) {
+            vec a = of_column(rows + k, j, f) - shifts[j], b = a * weights[k];
+            first[j] += total(b); second[j] += total(a * b); product[j] += total(a * values[k]);
         }
-    })
+    }))
 }
 
 /* With A = scale (X - shifts), over the groups [start, stop): v -= A coefs, then out += A'v.
    One loop fits a group and adds up the one before it, so X is fetched once, without a pause.
    With no `coefs`, v is only read. */
-KERNEL void row_products(const row_matrix *matrix, ptrdiff_t start, ptrdiff_t stop,
-                         const double *shifts, const double *scale, const double *coefs,
-                         double *v, double *out) {
-    const row_matrix m = *matrix;
-    row_group rows = group_at(&m, start);
-    vec values = {0};
-    SPLIT(f, m.single, SPLIT(fit, coefs, for (ptrdiff_t g = start; g < stop + fit; g++) {
+INLINE void add_row_products(const row_matrix m, int single, int fit, int two, ptrdiff_t start,
+                             ptrdiff_t stop, const double *shifts, const double *scale,
+                             const double *coefs, double *v, double *out) {
+    row_group rows[2] = {group_at(&m, start)};
+    vec values[2] = {{0}};
+    for (ptrdiff_t g = start; g < stop + fit; g += 1 + two) {
         const row_group next = group_at(&m, g);
-        const vec factor = of_rows(&next, scale);
         vec sum[4] = {{0}}, fitted = {0};
         ptrdiff_t j = 0;
-        if (!fit) rows = next, values = of_rows(&next, v) * factor;
+        if (!fit) {
+            pair_at(&m, g, stop, rows);
+            EACH(k, 2) values[k] = of_rows(rows + k, v) * of_rows(rows + k, scale);
+        }
         EACH_WIDTH(double,
             lanes part[4] = {{0}};
             for (; j + LANES <= m.p; j += LANES) {
                 lanes shift = LANES_AT(shifts + j), product = LANES_AT(out + j);
-                EACH(c, 4) {
-                    if (fit) part[c] += (ENTRIES(next.x[c], j, f) - shift) * LANES_AT(coefs + j);
-                    product += (ENTRIES(rows.x[c], j, f) - shift) * values[c];
-                }
+                if (fit) EACH(c, 4)
+                    part[c] += (ENTRIES(next.x[c], j, single) - shift) * LANES_AT(coefs + j);
+                EACH(k, 1 + two) EACH(c, 4)
+                    product += (ENTRIES(rows[k].x[c], j, single) - shift) * values[k][c];
                 LANES_AT(out + j) = product;
             }
             EACH(c, 4) sum[c] += FOLDED(vec, part[c]);
         )
         for (; j < m.p; j++) {
-            if (fit) fitted += (of_column(&next, j, f) - shifts[j]) * coefs[j];
-            out[j] += total((of_column(&rows, j, f) - shifts[j]) * values);
+            if (fit) fitted += (of_column(&next, j, single) - shifts[j]) * coefs[j];
+            EACH(k, 1 + two)
+                out[j] += total((of_column(rows + k, j, single) - shifts[j]) * values[k]);
         }
         if (fit && g < stop) {
-            vec residual = of_rows(&next, v) - (fitted + totals(sum)) * factor;
+            const vec factor = of_rows(&next, scale);
+            const vec residual = of_rows(&next, v) - (fitted + totals(sum)) * factor;
             EACH(c, 4) if (g < m.n / 4 || next.present[c]) v[next.row[c]] = residual[c];
-            rows = next, values = residual * factor;
+            rows[0] = next, values[0] = residual * factor;
         }
-    }))
+    }
+}
+
+KERNEL void row_products(const row_matrix *m, ptrdiff_t start, ptrdiff_t stop,
+                         const double *shifts, const double *scale, const double *coefs,
+                         double *v, double *out) {
+    SPLIT(f, m->single, SPLIT(fit, coefs, SPLIT(two, !fit && takes_pairs(m),
+        add_row_products(*m, f, fit, two, start, stop, shifts, scale, coefs, v, out);
+    )))
 }
 
 /* Four entries, `apart` bytes from each other, to places that are `spacing` entries apart. */

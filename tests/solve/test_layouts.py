@@ -43,6 +43,23 @@ def test_fits_and_paths_are_optimal(layout, shape, weighted, dtype):
         assert_optimal(X.astype(float), y, path, weight)
 
 
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("order", "FC")
+@pytest.mark.parametrize("shape", [(16, 1000), (16, 8), (200, 8)])
+def test_every_remainder_of_the_vector_loops(shape, order, dtype):
+    for extra in range(16):
+        X, y, top = problem(shape[0] + extra, shape[1] + 3 * extra % 16)
+        X = np.asarray(X, dtype=dtype, order=order)
+        path = lasso_path(X, y, alphas=top * np.array([0.5, 0.05]), tol=1e-10)
+        assert_optimal(X.astype(float), y, path)
+
+
+def test_long_rows_in_passes_that_pause_for_signals():
+    """At this width a pass pauses after 257 groups of rows, in the middle of a pair."""
+    X, y, top = problem(1043, 16384, effects=0.001)
+    assert_optimal(X, y, lasso_path(X, y, alphas=[0.3 * top], tol=1e-10))
+
+
 @pytest.mark.parametrize("order", "FC")
 def test_descent_on_long_columns_reaches_a_tight_optimum(order):
     X, y, top = problem(4101, 700, effects=0.7)
