@@ -58,6 +58,8 @@ def test_long_rows_in_passes_that_pause_for_signals():
     """At this width a pass pauses after 257 groups of rows, in the middle of a pair."""
     X, y, top = problem(1043, 16384, effects=0.001)
     assert_optimal(X, y, lasso_path(X, y, alphas=[0.3 * top], tol=1e-10))
+    X, y = X - X.mean(0), y - y.mean()
+    assert_optimal(X, y, lasso_path(X, y, alphas=[0.3 * top], tol=1e-10, fit_intercept=False))
 
 
 @pytest.mark.parametrize("order", "FC")
