@@ -7,17 +7,18 @@ from scipy.linalg.cython_blas cimport dgemm, dgemv, dsyrk
 
 from benchmark_lasso._native.design cimport Design
 from benchmark_lasso._native.vector cimport (
-    axpy, column_copy, column_dots, entry, narrow_column, narrow_copy, quad, quad_axpy, quad_dots,
-    quad_dots2, quad_gram, quad_moments, sum_of,
+    HAS_WIDE_VECTORS, axpy, column_copy, column_dots, entry, narrow_column, narrow_copy, quad,
+    quad_axpy, quad_cross, quad_dots, quad_gram, quad_moments, sum_of,
 )
 
 cdef enum:
     # Not a power of two, with which the quarters of a gathered block would collide in the cache.
     GRAM_ROWS = 480      # four columns of a row block stay in the first-level cache
     GRAM_COLUMNS = 48    # and a panel of new columns in the second
-    BLAS_COLUMNS = 96    # from here on, BLAS repays packing the old columns
     HALVED_ROWS = 4000   # from here on, sweeps wait for memory more than for arithmetic
     BLOCK_ROWS = 8192    # of a vector, which then stays in the second-level cache
+# From this many new columns on, BLAS repays packing the old ones.
+cdef int BLAS_COLUMNS = 256 if HAS_WIDE_VECTORS else 96
 
 
 cdef inline void load(ColumnMajor design, quad* q, const int* columns, int first,
@@ -234,9 +235,8 @@ cdef class ColumnMajor(Design):
                           int rows, double* out, Py_ssize_t ld) except -1 nogil:
         """Reads the old columns where they are, which wins while the new ones are few."""
         cdef quad q
-        cdef double sums[8]
         cdef const double* new[GRAM_COLUMNS]
-        cdef int first, later, j, c
+        cdef int first, later, j
         # One factor need not be centred, unless its mean would magnify the other's rounding.
         cdef bint in_place = not self.single and self.weight == NULL
         for j in range(stop):
@@ -251,16 +251,8 @@ cdef class ColumnMajor(Design):
             if start <= first <= stop - 4 and self.weight == NULL:  # half of it is a mirror image
                 quad_gram(&q, self.single, rows, out + first * ld + first, ld)
                 later += 4
-            for j in range(later, stop, 2):
-                if j + 1 < stop:
-                    quad_dots2(&q, self.single, rows, new[j - start],
-                               new[j + 1 - start] - new[j - start], sums)
-                else:
-                    quad_dots(&q, self.single, rows, new[j - start], sums)
-                for c in range(min(4, stop - first)):
-                    out[j * ld + first + c] += sums[c]
-                    if j + 1 < stop:
-                        out[(j + 1) * ld + first + c] += sums[4 + c]
+            quad_cross(&q, min(4, stop - first), self.single, rows, new + (later - start),
+                       stop - later, out + later * ld + first, ld)
         return 0
 
     cdef double read_cost(self, const int* columns, int count) noexcept nogil:

@@ -138,24 +138,25 @@ KERNEL void quad_moments(const quad *q, int single, ptrdiff_t n, const double *w
     }
 }
 
-INLINE void quad_products(const quad *q, int single, ptrdiff_t n, const double *v, ptrdiff_t ld,
+/* out[4 m + c] = (x[c] - shift[c]) . v[m], for up to four vectors. */
+INLINE void quad_products(const quad *q, int single, ptrdiff_t n, const double *const *v,
                           int vectors, double *out) {
-    vec sum[8] = {{0}};
+    vec sum[16] = {{0}};
     ptrdiff_t i = 0;
     EACH_WIDTH(double,
-        lanes part[8] = {{0}};
+        lanes part[16] = {{0}};
         SPLIT(f, single, for (; i + LANES <= n; i += LANES) EACH(c, 4) {
             lanes a = ENTRIES(q->x[c], i, f) - q->shift[c];
-            EACH(m, vectors) part[4 * m + c] += a * LANES_AT(v + m * ld + i);
+            EACH(m, vectors) part[4 * m + c] += a * LANES_AT(v[m] + i);
         })
-        EACH(c, 4 * vectors) sum[c] += FOLDED(vec, part[c]);
+        EACH(m, vectors) EACH(c, 4) sum[4 * m + c] += FOLDED(vec, part[4 * m + c]);
     )
     EACH(m, vectors) {
         vec result = totals(sum + 4 * m);
         for (ptrdiff_t t = i; t < n; t++) {
             vec a = {entry(q->x[0], t, single), entry(q->x[1], t, single),
                      entry(q->x[2], t, single), entry(q->x[3], t, single)};
-            result += (a - AT(q->shift)) * v[m * ld + t];
+            result += (a - AT(q->shift)) * v[m][t];
         }
         AT(out + 4 * m) = result;
     }
@@ -163,7 +164,7 @@ INLINE void quad_products(const quad *q, int single, ptrdiff_t n, const double *
 
 /* out[c] = (x[c] - shift[c]) . v */
 KERNEL void quad_dots(const quad *q, int single, ptrdiff_t n, const double *v, double *out) {
-    quad_products(q, single, n, v, 0, 1, out);
+    quad_products(q, single, n, &v, 1, out);
 }
 
 /* out[j] = (column j - shifts[j]) . v. One column from each quarter makes four unbroken streams. */
@@ -179,15 +180,25 @@ KERNEL void column_dots(const char *data, ptrdiff_t stride, int single, ptrdiff_
             q.x[c] = data + j[c] * stride;
             q.shift[c] = shifts[j[c]];
         }
-        quad_products(&q, single, n, v, 0, 1, sums);
+        quad_products(&q, single, n, &v, 1, sums);
         EACH(c, 4) out[j[c]] = sums[c];
     }
 }
 
-/* The same for two vectors, ld apart: out[4 m + c]. */
-KERNEL void quad_dots2(const quad *q, int single, ptrdiff_t n, const double *v, ptrdiff_t ld,
-                       double *out) {
-    quad_products(q, single, n, v, ld, 2, out);
+/* out[j ld + c] += (x[c] - shift[c]) . v[j], for c < width. Only AVX-512 has the registers to
+   take four vectors at a time. */
+KERNEL void quad_cross(const quad *q, int width, int single, ptrdiff_t n, const double *const *v,
+                       int count, double *out, ptrdiff_t ld) {
+    double sums[16];
+    for (int j = 0, taken; j < count; j += taken) {
+        if (HAS_WIDE_VECTORS && j + 4 <= count) quad_products(q, single, n, v + j, taken = 4, sums);
+        else if (j + 2 <= count) quad_products(q, single, n, v + j, taken = 2, sums);
+        else quad_products(q, single, n, v + j, taken = 1, sums);
+        for (int m = 0; m < taken; m++) {
+            if (width == 4) AT(out + (j + m) * ld) += AT(sums + 4 * m);
+            else for (int c = 0; c < width; c++) out[(j + m) * ld + c] += sums[4 * m + c];
+        }
+    }
 }
 
 /* out[j ld + c] += (x[c] - shift[c]) . (x[j] - shift[j]), for c <= j. */

@@ -1,4 +1,6 @@
 cdef extern from "vector.h" nogil:
+    const bint HAS_WIDE_VECTORS
+
     ctypedef struct quad:
         const void* x[4]
         double shift[4]
@@ -28,7 +30,7 @@ cdef extern from "vector.h" nogil:
     void quad_dots(const quad*, bint, Py_ssize_t, const double*, double*)
     void column_dots(const char*, Py_ssize_t, bint, Py_ssize_t, Py_ssize_t, const double*,
                      const double*, double*)
-    void quad_dots2(const quad*, bint, Py_ssize_t, const double*, Py_ssize_t, double*)
+    void quad_cross(const quad*, int, bint, Py_ssize_t, const double**, int, double*, Py_ssize_t)
     void quad_gram(const quad*, bint, Py_ssize_t, double*, Py_ssize_t)
     void quad_axpy(const quad*, bint, Py_ssize_t, const double*, double*)
 
