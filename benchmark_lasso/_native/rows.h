@@ -1,6 +1,6 @@
 /* The loops over a row-major design.
 
-   They take four rows at a time, one from each quarter, because the processor fetches four
+   They take rows in groups of four, one from each quarter, because the processor fetches four
    unbroken streams about twice as fast as it does four neighbouring rows. Group g holds row g of
    each quarter. Group n / 4, the last, holds what is left over, which may be nothing. */
 #pragma once
@@ -28,7 +28,7 @@ INLINE row_group group_at(const row_matrix *m, ptrdiff_t g) {
 /* Sums over long rows outgrow the first-level cache. Two groups at a time halve their traffic. */
 INLINE int takes_pairs(const row_matrix *m) { return m->p >= 1000; }
 
-/* Groups g and, unless that is `stop`, g + 1. */
+/* Groups g and g + 1. If that is `stop`, group n, which has no rows, stands in for it. */
 INLINE void pair_at(const row_matrix *m, ptrdiff_t g, ptrdiff_t stop, row_group *pair) {
     pair[0] = group_at(m, g);
     pair[1] = group_at(m, g + 1 < stop ? g + 1 : m->n);
