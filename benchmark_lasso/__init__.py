@@ -1,34 +1,33 @@
 """Sparse regression: a certified benchmark, and fast native solvers."""
 
-from importlib import import_module
-from typing import Any
+# Lazy, so that importing the package loads neither SciPy nor scikit-learn.
+lazy from benchmark_lasso.estimators.adaptive import AdaptiveLasso
+lazy from benchmark_lasso.estimators.dantzig import DantzigSelector
+lazy from benchmark_lasso.estimators.gauss_dantzig import GaussDantzig
+lazy from benchmark_lasso.estimators.lasso import Lasso
+lazy from benchmark_lasso.estimators.lasso_cv import LassoCV
+lazy from benchmark_lasso.estimators.neighborhood import NeighborhoodSelection
+lazy from benchmark_lasso.estimators.reductions import ConstrainedLasso, SqrtLasso
+lazy from benchmark_lasso.estimators.relaxed import RelaxedLasso
+lazy from benchmark_lasso.estimators.screening import SureScreening
+lazy from benchmark_lasso.solve.dantzig import dantzig_path
+lazy from benchmark_lasso.solve.exact import exact_path
+lazy from benchmark_lasso.solve.lasso import lasso_path
+lazy from benchmark_lasso.solve.plot import plot_path
 
-# Resolved on first use, so that importing the package loads neither SciPy nor scikit-learn.
-_HOME = {
-    "lasso_path": "solve.lasso",
-    "dantzig_path": "solve.dantzig",
-    "exact_path": "solve.exact",
-    "plot_path": "solve.plot",
-    "Lasso": "estimators.lasso",
-    "LassoCV": "estimators.lasso_cv",
-    "DantzigSelector": "estimators.dantzig",
-    "SqrtLasso": "estimators.reductions",
-    "ConstrainedLasso": "estimators.reductions",
-    "RelaxedLasso": "estimators.relaxed",
-    "AdaptiveLasso": "estimators.adaptive",
-    "GaussDantzig": "estimators.gauss_dantzig",
-    "SureScreening": "estimators.screening",
-    "NeighborhoodSelection": "estimators.neighborhood",
-}
-__all__ = list(_HOME)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOME[name]}"), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+__all__ = [
+    "AdaptiveLasso",
+    "ConstrainedLasso",
+    "DantzigSelector",
+    "GaussDantzig",
+    "Lasso",
+    "LassoCV",
+    "NeighborhoodSelection",
+    "RelaxedLasso",
+    "SqrtLasso",
+    "SureScreening",
+    "dantzig_path",
+    "exact_path",
+    "lasso_path",
+    "plot_path",
+]

@@ -1,7 +1,7 @@
 from typing import Any
 
 from benchmark_lasso.data.adversarial import DESIGNS, load_adversarial
-from benchmark_lasso.data.plugins import NamedDataset
+from benchmark_lasso.plugin.dataset import NamedDataset
 
 
 class Dataset(NamedDataset):

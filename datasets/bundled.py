@@ -1,5 +1,5 @@
 from benchmark_lasso.data.bundled import DESIGNS, Problem, load_bundled
-from benchmark_lasso.data.plugins import RealDataset
+from benchmark_lasso.plugin.dataset import RealDataset
 
 
 class Dataset(RealDataset):

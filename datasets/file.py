@@ -2,8 +2,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from benchmark_lasso.data.on_request import RequestedDataset, file_digest
-from benchmark_lasso.data.options import FileOptions
+from benchmark_lasso.plugin.on_request import RequestedDataset, file_digest
+from benchmark_lasso.tables.options import FileOptions
 
 OPTIONS = asdict(FileOptions())
 
@@ -33,7 +33,7 @@ class Dataset(RequestedDataset):
         return parameters | {"path": path.name, "sha256": file_digest(path)}
 
     def load(self) -> tuple[Any, Any]:
-        from benchmark_lasso.data.files import load_file  # every run imports every plugin
+        from benchmark_lasso.tables.files import load_file  # every run imports every plugin
 
         options = FileOptions(**{option: getattr(self, option) for option in OPTIONS})
         loaded = load_file(self.path, options, needs_target=self.plant == 0)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from benchmark_lasso.data.on_request import RequestedDataset
+from benchmark_lasso.plugin.on_request import RequestedDataset
 
 
 class Dataset(RequestedDataset):

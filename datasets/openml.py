@@ -1,7 +1,7 @@
 from typing import Any
 
-from benchmark_lasso.data.on_request import RequestedDataset
-from benchmark_lasso.data.options import FileOptions
+from benchmark_lasso.plugin.on_request import RequestedDataset
+from benchmark_lasso.tables.options import FileOptions
 
 OPTIONS = ("target", "standardize", "drop_missing", "exclude")
 

@@ -2,10 +2,10 @@ from typing import Any
 
 import numpy as np
 
-from benchmark_lasso.data.arrays import check_count, check_flag
-from benchmark_lasso.data.plugins import NamedDataset
 from benchmark_lasso.data.simulation import simulate_design
 from benchmark_lasso.data.truth import plant_truth
+from benchmark_lasso.plugin.dataset import NamedDataset
+from benchmark_lasso.tables.arrays import check_count, check_flag
 
 
 class Dataset(NamedDataset):

@@ -3,8 +3,8 @@ from typing import Any
 import numpy as np
 
 from benchmark_lasso.estimators.adaptive import AdaptiveLasso
+from benchmark_lasso.estimators.tuning import ridge_refusal
 from benchmark_lasso.recovery.solver import RecoverySolver
-from benchmark_lasso.recovery.tuning import ridge_refusal
 
 
 class Solver(RecoverySolver):

@@ -3,9 +3,9 @@ from typing import Any
 import numpy as np
 
 from benchmark_lasso.estimators.dantzig import DantzigSelector
+from benchmark_lasso.estimators.tuning import universal_alpha
 from benchmark_lasso.recovery.solver import RecoverySolver
-from benchmark_lasso.recovery.tuning import universal_alpha
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.solve.columns import Columns
 
 
 class Solver(RecoverySolver):

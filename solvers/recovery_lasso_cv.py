@@ -2,8 +2,8 @@ from typing import Any
 
 import numpy as np
 
+from benchmark_lasso.estimators.tuning import cross_validated_lasso
 from benchmark_lasso.recovery.solver import RecoverySolver
-from benchmark_lasso.recovery.tuning import cross_validated_lasso
 
 
 class Solver(RecoverySolver):

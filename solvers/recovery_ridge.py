@@ -2,8 +2,8 @@ from typing import Any
 
 import numpy as np
 
+from benchmark_lasso.estimators.tuning import cross_validated_ridge, ridge_refusal
 from benchmark_lasso.recovery.solver import RecoverySolver
-from benchmark_lasso.recovery.tuning import cross_validated_ridge, ridge_refusal
 
 
 class Solver(RecoverySolver):

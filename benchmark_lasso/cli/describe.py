@@ -17,8 +17,8 @@ def describe(file: Path, file_options: dict[str, Any]) -> None:
     FILE is CSV or TSV, a spreadsheet, Parquet, .npz or svmlight.
     """
     from benchmark_lasso.criteria.design import Design
-    from benchmark_lasso.data.files import load_file
-    from benchmark_lasso.data.options import FileOptions
+    from benchmark_lasso.tables.files import load_file
+    from benchmark_lasso.tables.options import FileOptions
     from benchmark_lasso.theory.diagnostics import describe_design
 
     loaded = load_file(file, FileOptions(**file_options))

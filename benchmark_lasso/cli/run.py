@@ -92,7 +92,7 @@ def _chosen_suite(
     data: Path | None,
     plant: int | None,
     file_options: dict[str, Any],
-) -> "Suite":
+) -> Suite:
     from benchmark_lasso.criteria import find_criterion
     from benchmark_lasso.runs.suites import default_suite, read_suite
 
@@ -116,10 +116,10 @@ def _chosen_suite(
     return chosen.with_solvers(solver)
 
 
-def _on_file(suite: "Suite", path: Path, options: dict[str, Any], plant: int | None) -> "Suite":
+def _on_file(suite: Suite, path: Path, options: dict[str, Any], plant: int | None) -> Suite:
     """The suite on a user's file, which is read now so that its faults are told before the run."""
-    from benchmark_lasso.data.files import load_file
-    from benchmark_lasso.data.options import FileOptions
+    from benchmark_lasso.tables.files import load_file
+    from benchmark_lasso.tables.options import FileOptions
 
     loaded = load_file(path, FileOptions(**options), needs_target=not plant)
     n_samples, n_features = loaded.X.shape
@@ -137,7 +137,7 @@ def _on_file(suite: "Suite", path: Path, options: dict[str, Any], plant: int | N
     return replace(suite, dataset=[dataset], timeout=max(suite.timeout, LEAST_TIMEOUT_ON_DATA))
 
 
-def _run_until_interrupted(race: "Race") -> None:
+def _run_until_interrupted(race: Race) -> None:
     """Return early on Ctrl-C, or on the `kill` that a batch system sends."""
     from benchmark_lasso.runs.progress import Progress
 
@@ -151,7 +151,7 @@ def _run_until_interrupted(race: "Race") -> None:
         signal.signal(signal.SIGTERM, previous)
 
 
-def _publish(race: "Race") -> None:
+def _publish(race: Race) -> None:
     from benchmark_lasso.runs.progress import troubles
 
     archive = race.write_results(_public_command())

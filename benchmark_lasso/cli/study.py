@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmark_lasso.studies import STUDIES, load_study
+from benchmark_lasso.recovery.studies import STUDIES, load_study
 
 
 @click.command()

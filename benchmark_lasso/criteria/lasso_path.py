@@ -40,6 +40,6 @@ class LassoPath(CertifiedCriterion):
     def score(self, beta: Any) -> dict[str, float]:
         coefs, intercepts = self.split(beta)
         residuals = np.array([self.design.residual(coef) for coef in coefs])
-        losses = np.array(list(map(self.squared_loss, residuals, coefs, intercepts)))
+        losses = np.array(list(map(self.squared_loss, residuals, coefs, intercepts, strict=True)))
         values = losses + self.lmbds * np.abs(coefs).sum(axis=1)
         return self.metrics(coefs[-1], values, dual_bound(self.design, self.lmbds, residuals.T))

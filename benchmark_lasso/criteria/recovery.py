@@ -55,7 +55,7 @@ class Recovery(Criterion):
         }
 
     @cached_property
-    def _truth(self) -> "Truth":
+    def _truth(self) -> Truth:
         return Truth(self.X, self.truth or {}, self.fit_intercept)
 
     @cached_property

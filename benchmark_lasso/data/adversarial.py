@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from benchmark_lasso.data.arrays import as_design, check_choice
+from benchmark_lasso.tables.arrays import as_design, check_choice
 
 Problem = tuple[np.ndarray, np.ndarray]
 

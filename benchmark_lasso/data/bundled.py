@@ -7,7 +7,7 @@ import numpy as np
 from sklearn import datasets
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, minmax_scale
 
-from benchmark_lasso.data.arrays import Design, as_design, check_choice, standardize_in_place
+from benchmark_lasso.tables.arrays import Design, as_design, check_choice, standardize_in_place
 
 Problem = tuple[Design, np.ndarray]
 

@@ -9,11 +9,11 @@ import pyarrow as pa
 from scipy import sparse
 from sklearn.datasets import fetch_openml
 
-from benchmark_lasso.data.encoding import Loaded, encode_table
-from benchmark_lasso.data.files import standardized
-from benchmark_lasso.data.matrices import check_matrix
-from benchmark_lasso.data.options import FileOptions
-from benchmark_lasso.data.typed_tables import from_arrow
+from benchmark_lasso.tables.encoding import Loaded, encode_table
+from benchmark_lasso.tables.files import standardized
+from benchmark_lasso.tables.matrices import check_matrix
+from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.typed_tables import from_arrow
 
 _LIBSVM_ALIASES = {"rcv1": "rcv1.binary", "news20": "news20.binary"}
 

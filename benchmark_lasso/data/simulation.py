@@ -4,7 +4,7 @@ import numpy as np
 import psutil
 from scipy import sparse
 
-from benchmark_lasso.data.arrays import Design, as_design, as_number, check_choice, check_count
+from benchmark_lasso.tables.arrays import Design, as_design, as_number, check_choice, check_count
 
 DESIGNS = ("independent", "autoregressive", "equicorrelated", "block")
 BLOCK_WIDTH = 10

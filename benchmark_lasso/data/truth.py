@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmark_lasso.data.arrays import (
+from benchmark_lasso.tables.arrays import (
     Design,
     as_number,
     check_choice,

@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.linear_model import Ridge
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from benchmark_lasso.estimators import tuning
 from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.recovery import tuning
+from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.lasso import lasso_path
-from benchmark_lasso.theory.columns import Columns
 
 # The weights spread the knots of the path, so the grid goes deeper than the lasso's.
 GRID_DEPTH = 1e-5

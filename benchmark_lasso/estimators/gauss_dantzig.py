@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.utils._param_validation import Interval
 
 from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.recovery.refit import refit
-from benchmark_lasso.recovery.tuning import estimate_noise, universal_alpha
+from benchmark_lasso.estimators.refit import refit
+from benchmark_lasso.estimators.tuning import estimate_noise, universal_alpha
+from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.dantzig import dantzig_path
-from benchmark_lasso.theory.columns import Columns
 
 THRESHOLD_IN_STANDARD_ERRORS = 0.25
 

@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import validate_data
 
-from benchmark_lasso.recovery.tuning import graph_alpha
+from benchmark_lasso.estimators.tuning import graph_alpha
+from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.neighborhood import neighborhood_lassos
-from benchmark_lasso.theory.columns import Columns
 
 
 class NeighborhoodSelection(BaseEstimator):

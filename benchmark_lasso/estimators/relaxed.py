@@ -8,10 +8,15 @@ from scipy import sparse
 from sklearn.utils._param_validation import Interval
 
 from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.recovery.refit import refit
-from benchmark_lasso.recovery.tuning import TOLERANCE, best_candidate, cross_validated_lasso, folds
+from benchmark_lasso.estimators.refit import refit
+from benchmark_lasso.estimators.tuning import (
+    TOLERANCE,
+    best_candidate,
+    cross_validated_lasso,
+    folds,
+)
+from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.lasso import lasso_path
-from benchmark_lasso.theory.columns import Columns
 
 PHI_GRID = (1.0, 0.75, 0.5, 0.25, 0.0)
 

@@ -9,7 +9,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.solve.columns import Columns
 
 
 class SureScreening(SelectorMixin, BaseEstimator):

@@ -9,9 +9,9 @@ from scipy import stats
 from sklearn.base import clone
 from sklearn.utils import check_scalar, check_X_y
 
+from benchmark_lasso.estimators.tuning import cross_validated_lasso
 from benchmark_lasso.inference.corrections import bonferroni, holm
-from benchmark_lasso.recovery.tuning import cross_validated_lasso
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.solve.columns import Columns
 
 CORRECTIONS = {"holm": holm, "bonferroni": bonferroni}
 # Relative sizes under this are rounding error.

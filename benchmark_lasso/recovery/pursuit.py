@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.linear_model import orthogonal_mp
 
 from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.recovery.tuning import best_candidate
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.estimators.tuning import best_candidate
+from benchmark_lasso.solve.columns import Columns
 
 MAX_STEPS = 500
 

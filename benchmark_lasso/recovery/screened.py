@@ -7,7 +7,7 @@ from scipy import sparse
 
 from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.estimators.screening import SureScreening
-from benchmark_lasso.recovery.tuning import TOLERANCE, alpha_grid, best_candidate
+from benchmark_lasso.estimators.tuning import TOLERANCE, alpha_grid, best_candidate
 from benchmark_lasso.solve.lasso import lasso_path
 
 

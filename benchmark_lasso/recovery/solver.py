@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from benchmark_lasso.criteria.recovery import KNOWN_SIGMA, NoiseLevel
+from benchmark_lasso.estimators.tuning import estimate_noise
 from benchmark_lasso.plugin.solver import CriterionSolver
-from benchmark_lasso.recovery.tuning import estimate_noise
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.solve.columns import Columns
 
 NOISE_CHOICES = ["estimated", KNOWN_SIGMA]
 

@@ -72,7 +72,7 @@ def recovery_tables(board: RecoveryBoard) -> list[pd.DataFrame]:
 def mean_cells(table: pd.DataFrame, metric: str) -> list[str]:
     if metric == "time":
         return list(map(names.format_seconds, table[metric]))
-    return list(map(names.format_mean, table[metric], table[f"{metric}_se"]))
+    return list(map(names.format_mean, table[metric], table[f"{metric}_se"], strict=True))
 
 
 def footnotes(cells: pd.DataFrame) -> list[str]:
@@ -98,7 +98,7 @@ def as_text(analysis: Analysis) -> str:
 def _aligned(cells: pd.DataFrame) -> str:
     rows = [list(cells.columns), *cells.to_numpy().tolist()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
     return textwrap.indent("\n".join(lines + footnotes(cells)), "  ")
 
 

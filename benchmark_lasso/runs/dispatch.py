@@ -68,7 +68,7 @@ def _workers_of(run: str) -> Workers:
     return Workers(run)
 
 
-def new_workers() -> "closing[Workers]":
+def new_workers() -> closing[Workers]:
     return closing(_workers_of(uuid.uuid4().hex))
 
 
@@ -92,7 +92,7 @@ def dispatch(
     workers: Workers,
     parallel_config: dict[str, Any] | None,
     scratch: Path,
-) -> Generator[tuple[str, Outcome, str], None, None]:
+) -> Generator[tuple[str, Outcome, str]]:
     """Yield each task's key, outcome and log as it ends. `tasks` is read as they start."""
     config = dict(parallel_config or {"backend": "loky", "n_jobs": 1})
     backend = config["backend"]

@@ -37,7 +37,7 @@ class OutputFolder:
     def recall(self, key: str) -> Outcome | None:
         try:
             stored = json.loads((self._curves / f"{key}.json").read_bytes(), object_hook=_shared)
-        except (FileNotFoundError, ValueError):  # never run, or cut short by a power cut
+        except FileNotFoundError, ValueError:  # never run, or cut short by a power cut
             return None
         return Outcome(**stored | {"status": Status(stored["status"])})
 

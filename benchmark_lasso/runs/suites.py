@@ -47,7 +47,7 @@ class Suite:
     def covers(self, criteria: Sequence[str]) -> bool:
         return all(self.objective_options(criterion) for criterion in criteria)
 
-    def with_criteria(self, criteria: Sequence[str]) -> "Suite":
+    def with_criteria(self, criteria: Sequence[str]) -> Suite:
         """Keep these criteria. One that the suite lacks brings in every solver."""
         options = [
             entry
@@ -57,14 +57,14 @@ class Suite:
         solver = self.solver if self.covers(criteria) else ("all",)
         return replace(self, objective=[{OBJECTIVE: entry} for entry in options], solver=solver)
 
-    def with_regs(self, regs: Sequence[float]) -> "Suite":
+    def with_regs(self, regs: Sequence[float]) -> Suite:
         for reg in regs:
             if not 0 <= reg < math.inf:
                 raise ValueError(f"reg must be finite and not negative; got {reg}")
         options = [entry | {"reg": list(regs)} for entry in self.objective_options()]
         return replace(self, objective=[{OBJECTIVE: entry} for entry in options])
 
-    def with_solvers(self, selectors: Sequence[str]) -> "Suite":
+    def with_solvers(self, selectors: Sequence[str]) -> Suite:
         """Names choose the field. Files alone join the suite's field, to have rivals."""
         only_files = all(map(split_file_selector, selectors))
         return replace(self, solver=[*(self.solver if only_files else ()), *selectors])

@@ -63,7 +63,7 @@ class Worker:
                 if not self.alive:
                     raise EOFError
             result, failure = self._connection.recv()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             raise self._death() from None
         if failure:
             status, detail = failure

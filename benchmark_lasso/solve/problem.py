@@ -114,7 +114,7 @@ def non_negative(name: str, value: Any) -> float:
     try:
         if 0 <= value < math.inf:
             return float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise ValueError(f"{name} must be a finite number, zero or more, got {value!r}")
 

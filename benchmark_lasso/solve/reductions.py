@@ -73,7 +73,7 @@ class _Point:
         self.residual_norm = math.sqrt(self.residual @ self.residual)
         self.l1_norm = float(np.abs(self.coef).sum())
 
-    def towards(self, other: "_Point", share: float) -> "_Point":
+    def towards(self, other: _Point, share: float) -> _Point:
         def blend(mine: Any, theirs: Any) -> Any:
             return mine + share * (theirs - mine)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array, check_scalar
 
-from benchmark_lasso.theory.columns import Columns, blocks
+from benchmark_lasso.solve.columns import Columns, blocks
 
 MAX_PAIRWISE_COLUMNS = 50_000
 MAX_ETA2_COEFFICIENTS = 22

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.theory.riesz import random_subsets
 
 MOST_COMPARED, FEWEST_COMPARED = 2000, 100

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_scalar
 
-from benchmark_lasso.theory.columns import Columns, blocks
+from benchmark_lasso.solve.columns import Columns, blocks
 from benchmark_lasso.theory.conditions import HypothesisError, absolute_correlations
 
 # The number of subsets times rank squared: the Gram entries that an enumeration visits.

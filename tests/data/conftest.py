@@ -5,8 +5,8 @@ import pytest
 from benchopt.benchmark import Benchmark
 from benchopt.utils.run_context import RunContext
 
-from benchmark_lasso.data.files import load_file
-from benchmark_lasso.data.options import FileOptions
+from benchmark_lasso.tables.files import load_file
+from benchmark_lasso.tables.options import FileOptions
 
 
 @pytest.fixture(scope="session")

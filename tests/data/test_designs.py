@@ -8,8 +8,8 @@ from scipy import sparse
 
 from benchmark_lasso.data import bundled
 from benchmark_lasso.data.adversarial import load_adversarial, mairal_yu
-from benchmark_lasso.data.arrays import as_design, column_deviations, standardize_in_place
 from benchmark_lasso.data.simulation import DESIGNS, simulate_design
+from benchmark_lasso.tables.arrays import as_design, column_deviations, standardize_in_place
 
 
 def dense(X):

@@ -14,7 +14,7 @@ from benchmark_lasso import (
     RelaxedLasso,
     SureScreening,
 )
-from benchmark_lasso.recovery import tuning
+from benchmark_lasso.estimators import tuning
 from benchmark_lasso.recovery.screened import ScreenedLasso
 
 TUNED = [

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from matplotlib.figure import Figure
 
 from benchmark_lasso.cli import main
-from benchmark_lasso.studies import STUDIES, load_study
+from benchmark_lasso.recovery.studies import STUDIES, load_study
 
 QUICK_TRIALS = {
     "candes-tao": 30,

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmark_lasso.data.arrays import Design, as_design
-from benchmark_lasso.data.encoding import Loaded
-from benchmark_lasso.data.options import FileOptions
+from benchmark_lasso.tables.arrays import Design, as_design
+from benchmark_lasso.tables.encoding import Loaded
+from benchmark_lasso.tables.options import FileOptions
 
 MAX_FEATURES = 100_000_000  # one mistyped svmlight index could otherwise take all the memory
 

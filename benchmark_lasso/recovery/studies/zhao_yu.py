@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmark_lasso.recovery.studies import Finding
+from benchmark_lasso.recovery.studies.summary import average, draw_curves
 from benchmark_lasso.solve.exact import exact_path
 from benchmark_lasso.solve.lasso import lasso_path
-from benchmark_lasso.studies import Finding
-from benchmark_lasso.studies.summary import average, draw_curves
 from benchmark_lasso.theory import irrepresentable_value
 
 TRIALS = 500

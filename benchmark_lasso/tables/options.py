@@ -3,7 +3,7 @@
 import codecs
 from dataclasses import dataclass
 
-from benchmark_lasso.data.arrays import check_flag
+from benchmark_lasso.tables.arrays import check_flag
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
@@ -37,7 +37,7 @@ class FileOptions:
             )
         try:
             codecs.lookup(self.encoding)
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             raise ValueError(f"Unknown encoding {self.encoding!r}.") from None
 
     @property

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from benchmark_lasso.data.arrays import standardize_in_place
-from benchmark_lasso.data.delimited import read_delimited
-from benchmark_lasso.data.encoding import Loaded, encode_table
-from benchmark_lasso.data.matrices import check_matrix, read_npz, read_svmlight
-from benchmark_lasso.data.options import FileOptions
-from benchmark_lasso.data.table import listed, quoted
-from benchmark_lasso.data.typed_tables import read_parquet, read_spreadsheet
+from benchmark_lasso.tables.arrays import standardize_in_place
+from benchmark_lasso.tables.delimited import read_delimited
+from benchmark_lasso.tables.encoding import Loaded, encode_table
+from benchmark_lasso.tables.matrices import check_matrix, read_npz, read_svmlight
+from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.table import listed, quoted
+from benchmark_lasso.tables.typed_tables import read_parquet, read_spreadsheet
 
 _TABLE_READERS = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt", ".data", ".dat"], read_delimited),

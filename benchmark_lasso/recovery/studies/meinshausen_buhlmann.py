@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from benchmark_lasso.estimators.neighborhood import NeighborhoodSelection
-from benchmark_lasso.studies import Finding
-from benchmark_lasso.studies.summary import average, draw_curves
+from benchmark_lasso.recovery.studies import Finding
+from benchmark_lasso.recovery.studies.summary import average, draw_curves
 
 TRIALS = 50
 SAMPLE_SIZES = (100, 400, 1600, 6400)

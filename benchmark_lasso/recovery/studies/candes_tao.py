@@ -7,7 +7,7 @@ import pandas as pd
 
 from benchmark_lasso.criteria.recovery import Truth
 from benchmark_lasso.estimators.gauss_dantzig import GaussDantzig
-from benchmark_lasso.studies import Finding
+from benchmark_lasso.recovery.studies import Finding
 
 TRIALS = 1000
 N, P, NONZERO = 72, 256, 8

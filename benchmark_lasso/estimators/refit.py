@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.solve.columns import Columns
 
 
 def refit(

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet
 from python_calamine import CalamineError, CalamineWorkbook
 
-from benchmark_lasso.data.options import FileOptions
-from benchmark_lasso.data.table import (
+from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.table import (
     HEADER_SEARCH_ROWS,
     Column,
     Table,

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from benchopt import BaseDataset
 
-from benchmark_lasso.data.arrays import Design, check_count
 from benchmark_lasso.data.truth import plant_truth
+from benchmark_lasso.tables.arrays import Design, check_count
 
 
 class NamedDataset(BaseDataset):

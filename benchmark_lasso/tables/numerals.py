@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_lasso.data.table import Column, Table, quoted
+from benchmark_lasso.tables.table import Column, Table, quoted
 
 # What R, pandas, databases and spreadsheets write for "no value".
 MISSING_WORDS = (

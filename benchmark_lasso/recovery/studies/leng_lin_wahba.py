@@ -7,9 +7,9 @@ import pandas as pd
 
 from benchmark_lasso.estimators.adaptive import AdaptiveLasso
 from benchmark_lasso.estimators.relaxed import RelaxedLasso
-from benchmark_lasso.recovery.tuning import cross_validated_lasso
-from benchmark_lasso.studies import Finding
-from benchmark_lasso.studies.summary import average, draw_curves
+from benchmark_lasso.estimators.tuning import cross_validated_lasso
+from benchmark_lasso.recovery.studies import Finding
+from benchmark_lasso.recovery.studies.summary import average, draw_curves
 
 TRIALS = 200
 SAMPLE_SIZES = (50, 200, 800, 3200)

@@ -14,7 +14,7 @@ from sklearn.model_selection import KFold, check_cv
 from sklearn.utils.extmath import safe_sparse_dot
 
 from benchmark_lasso.estimators.lasso_cv import LassoCV
-from benchmark_lasso.theory.columns import Columns
+from benchmark_lasso.solve.columns import Columns
 
 # Selection reads the zeros of a solution, so fits are solved far past what prediction needs.
 TOLERANCE = 1e-9

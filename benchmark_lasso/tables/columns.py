@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_lasso.data.numerals import MISSING_WORDS, parse_numbers, without_words
-from benchmark_lasso.data.table import Column, quoted
+from benchmark_lasso.tables.numerals import MISSING_WORDS, parse_numbers, without_words
+from benchmark_lasso.tables.table import Column, quoted
 
 # 12 kg, $5, 3%, 2024-01-31, USD 4.50: as categories, these would be misread without a sign.
 _DRESSED_NUMBER = r"^[^\pL\pN]*\pN|\d[.,]\d+$"

@@ -7,11 +7,11 @@ import pandas as pd
 
 from benchmark_lasso.criteria.recovery import Truth
 from benchmark_lasso.estimators.screening import SureScreening
-from benchmark_lasso.recovery.tuning import universal_alpha
+from benchmark_lasso.estimators.tuning import universal_alpha
+from benchmark_lasso.recovery.studies import Finding
+from benchmark_lasso.recovery.studies.summary import average, draw_curves
+from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.lasso import lasso_path
-from benchmark_lasso.studies import Finding
-from benchmark_lasso.studies.summary import average, draw_curves
-from benchmark_lasso.theory.columns import Columns
 
 TRIALS = 50
 SAMPLE_SIZES = (50, 100, 150, 250)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from benchmark_lasso.data.arrays import Design
-from benchmark_lasso.data.columns import Variable, interpret, is_empty
-from benchmark_lasso.data.numerals import choose_decimal
-from benchmark_lasso.data.options import FileOptions
-from benchmark_lasso.data.table import Column, Table, listed, locate, locate_all, loosely, quoted
+from benchmark_lasso.tables.arrays import Design
+from benchmark_lasso.tables.columns import Variable, interpret, is_empty
+from benchmark_lasso.tables.numerals import choose_decimal
+from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_all, loosely, quoted
 
 _SPARSE_BELOW = 0.1  # the density under which an encoded table is stored sparse
 _FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")

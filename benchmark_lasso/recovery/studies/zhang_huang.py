@@ -9,8 +9,8 @@ from scipy import linalg, sparse
 
 from benchmark_lasso import theory
 from benchmark_lasso.criteria.recovery import Truth
+from benchmark_lasso.recovery.studies import Finding
 from benchmark_lasso.solve.lasso import lasso_path
-from benchmark_lasso.studies import Finding
 
 TRIALS = 200
 SIGMA = 1.0

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from benchopt import BaseDataset, BaseObjective
 
-from benchmark_lasso.data.plugins import RealDataset
+from benchmark_lasso.plugin.dataset import RealDataset
 
 # benchopt writes names into its page unescaped, and its selectors give `[`, `]` and `=` a meaning.
 _UNSAFE = re.compile(r"""[<>&"'`\\/%$=\[\]{}\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]""")

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from benchmark_lasso.data.numerals import may_contain
-from benchmark_lasso.data.options import FileOptions
-from benchmark_lasso.data.table import (
+from benchmark_lasso.tables.numerals import may_contain
+from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.table import (
     HEADER_SEARCH_ROWS,
     Column,
     Table,

@@ -8,8 +8,8 @@ import pandas as pd
 from benchmark_lasso.estimators.lasso import Lasso
 from benchmark_lasso.inference.corrections import bonferroni, holm
 from benchmark_lasso.inference.splitting import split_p_values, t_tests
-from benchmark_lasso.studies import Finding
-from benchmark_lasso.studies.summary import average
+from benchmark_lasso.recovery.studies import Finding
+from benchmark_lasso.recovery.studies.summary import average
 
 TRIALS = 2000
 N, P, ALPHA, LEVEL = 100, 200, 0.2, 0.05

@@ -1,0 +1,1 @@
+"""Users' files, read into a design and a response."""
