@@ -2,10 +2,11 @@ from typing import Any
 
 import numpy as np
 
+from benchmark_lasso.data.parameters import check_count
 from benchmark_lasso.data.simulation import simulate_design
 from benchmark_lasso.data.truth import plant_truth
 from benchmark_lasso.plugin.dataset import NamedDataset
-from benchmark_lasso.tables.arrays import check_count, check_flag
+from benchmark_lasso.tables.options import check_flag
 
 
 class Dataset(NamedDataset):

@@ -1,1 +1,1 @@
-"""Designs and responses: simulated, bundled, adversarial, downloaded, and users' files."""
+"""Designs and responses: simulated, bundled, adversarial and downloaded."""

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from benchmark_lasso.tables.arrays import as_design, check_choice
+from benchmark_lasso.data.parameters import check_choice
+from benchmark_lasso.tables.matrix import solver_layout
 
 Problem = tuple[np.ndarray, np.ndarray]
 
@@ -57,4 +58,4 @@ DESIGNS: dict[str, Callable[[], Problem]] = {
 def load_adversarial(design: str) -> Problem:
     check_choice("design", design, DESIGNS)
     X, y = DESIGNS[design]()
-    return as_design(X), y
+    return solver_layout(X), y

@@ -7,9 +7,11 @@ import numpy as np
 from sklearn import datasets
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, minmax_scale
 
-from benchmark_lasso.tables.arrays import Design, as_design, check_choice, standardize_in_place
+from benchmark_lasso.data.parameters import check_choice
+from benchmark_lasso.tables.matrix import Matrix, solver_layout
+from benchmark_lasso.tables.scaling import standardize_in_place
 
-Problem = tuple[Design, np.ndarray]
+Problem = tuple[Matrix, np.ndarray]
 
 
 def _diabetes() -> Problem:
@@ -29,7 +31,7 @@ def _polynomial(load: Callable[[], Problem], degree: int) -> Problem:
     # A two-valued column is now +-1, so its powers would only repeat other monomials.
     two_valued = [np.unique(column).size == 2 for column in X.T]
     distinct = (expansion.powers_[:, two_valued] <= 1).all(axis=1)
-    return standardize_in_place(as_design(monomials[:, distinct])), y
+    return standardize_in_place(solver_layout(monomials[:, distinct])), y
 
 
 def _digits_dictionary() -> Problem:
@@ -73,4 +75,4 @@ DESIGNS: dict[str, Callable[[], Problem]] = {
 def load_bundled(design: str) -> Problem:
     check_choice("design", design, DESIGNS)
     X, y = DESIGNS[design]()
-    return as_design(X), y
+    return solver_layout(X), y

@@ -4,7 +4,8 @@ import numpy as np
 import psutil
 from scipy import sparse
 
-from benchmark_lasso.tables.arrays import Design, as_design, as_number, check_choice, check_count
+from benchmark_lasso.data.parameters import as_number, check_choice, check_count
+from benchmark_lasso.tables.matrix import Matrix, solver_layout
 
 DESIGNS = ("independent", "autoregressive", "equicorrelated", "block")
 BLOCK_WIDTH = 10
@@ -17,7 +18,7 @@ def simulate_design(
     rho: float,
     density: float,
     rng: np.random.Generator,
-) -> Design:
+) -> Matrix:
     """Columns i and j have correlation 0, rho**|i - j|, rho, or rho within blocks of ten."""
     check_count("n_samples", n_samples, 1)
     check_count("n_features", n_features, 1)
@@ -45,7 +46,7 @@ def simulate_design(
     return _shared_factors(shape, rho, density, width, rng)
 
 
-def _independent(shape: tuple[int, int], density: float, rng: np.random.Generator) -> Design:
+def _independent(shape: tuple[int, int], density: float, rng: np.random.Generator) -> Matrix:
     n_samples, n_features = shape
     if density == 1:
         return rng.standard_normal((n_features, n_samples)).T
@@ -66,7 +67,7 @@ def _enough_draws(expected: float) -> int:
     return int(expected + 10 * np.sqrt(expected)) + 50
 
 
-def _dense_chain(shape: tuple[int, int], rho: float, rng: np.random.Generator) -> Design:
+def _dense_chain(shape: tuple[int, int], rho: float, rng: np.random.Generator) -> Matrix:
     X = _independent(shape, 1.0, rng)
     X[:, 1:] *= np.sqrt(1 - rho**2)
     for j in range(1, shape[1]):
@@ -76,7 +77,7 @@ def _dense_chain(shape: tuple[int, int], rho: float, rng: np.random.Generator) -
 
 def _sparse_chain(
     shape: tuple[int, int], rho: float, density: float, rng: np.random.Generator
-) -> Design:
+) -> Matrix:
     """An entry repeats its left neighbour with probability rho, and is drawn afresh otherwise.
 
     Mixing columns, as the dense chain does, would fill the matrix. Here the rows, laid end to
@@ -96,12 +97,12 @@ def _sparse_chain(
     positions %= n_features
     by_rows = sparse.csr_matrix((values[: indptr[-1]], positions[: indptr[-1]], indptr), shape)
     del positions
-    return as_design(by_rows)
+    return solver_layout(by_rows)
 
 
 def _shared_factors(
     shape: tuple[int, int], rho: float, density: float, width: int, rng: np.random.Generator
-) -> Design:
+) -> Matrix:
     """Each column is its own noise plus a factor that it shares with its block."""
     n_samples, n_features = shape
     part_density = 1 - np.sqrt(1 - density)  # the union of the two parts has the density asked

@@ -4,19 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from benchmark_lasso.tables.arrays import (
-    Design,
-    as_number,
-    check_choice,
-    check_count,
-    column_deviations,
-)
+from benchmark_lasso.data.parameters import as_number, check_choice, check_count
+from benchmark_lasso.tables.matrix import Matrix
+from benchmark_lasso.tables.scaling import column_deviations
 
 SIGNALS = ("sparse", "decaying")
 
 
 def plant_truth(
-    X: Design, n_nonzero: int, signal: str, snr: float, rng: np.random.Generator
+    X: Matrix, n_nonzero: int, signal: str, snr: float, rng: np.random.Generator
 ) -> dict[str, Any]:
     """Return `X`, `y = X @ coef + sigma * noise`, and `truth`: `coef`, `sigma` and `n_large`.
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from benchopt import BaseDataset
 
+from benchmark_lasso.data.parameters import check_count
 from benchmark_lasso.data.truth import plant_truth
-from benchmark_lasso.tables.arrays import Design, check_count
+from benchmark_lasso.tables.matrix import Matrix
 
 
 class NamedDataset(BaseDataset):
@@ -32,10 +33,10 @@ class RealDataset(NamedDataset):
 
     PLANTING: dict[str, list[Any]] = {"plant": [0], "snr": [3.0], "signal": ["sparse"]}
 
-    _loaded: tuple[Design, np.ndarray | None] | None = None
+    _loaded: tuple[Matrix, np.ndarray | None] | None = None
 
     @abstractmethod
-    def load(self) -> tuple[Design, np.ndarray | None]:
+    def load(self) -> tuple[Matrix, np.ndarray | None]:
         """Return the design and its own response, which a planted truth can do without."""
 
     def silent_parameters(self) -> Collection[str]:

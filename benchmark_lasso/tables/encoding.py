@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from benchmark_lasso.tables.arrays import Design
 from benchmark_lasso.tables.columns import Variable, interpret, is_empty
+from benchmark_lasso.tables.matrix import Matrix
 from benchmark_lasso.tables.numerals import choose_decimal
 from benchmark_lasso.tables.options import FileOptions
 from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_all, loosely, quoted
@@ -19,7 +19,7 @@ _SUMMARY_LABELS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 @dataclass(frozen=True)
 class Loaded:
-    X: Design
+    X: Matrix
     y: np.ndarray | None  # None for a table with no target
     notes: dict[str, str]  # label -> what was used, encoded or dropped
 
@@ -212,7 +212,7 @@ def _column_notes(features: list[Variable]) -> dict[str, str]:
     return notes
 
 
-def _encoded(variable: Variable) -> Design:
+def _encoded(variable: Variable) -> Matrix:
     """Two levels need one column. More get one each, so that none is the baseline."""
     n_rows = variable.values.size
     if variable.levels is None or len(variable.levels) == 2:
@@ -220,7 +220,7 @@ def _encoded(variable: Variable) -> Design:
     return sparse.csr_matrix((np.ones(n_rows), variable.values, np.arange(n_rows + 1)))
 
 
-def _assemble(features: list[Variable]) -> Design:
+def _assemble(features: list[Variable]) -> Matrix:
     """Empties `features`, so that each column's memory is freed once it is copied."""
     blocks = [_encoded(variable) for variable in features]
     features.clear()

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from benchmark_lasso.tables.arrays import standardize_in_place
 from benchmark_lasso.tables.delimited import read_delimited
 from benchmark_lasso.tables.encoding import Loaded, encode_table
 from benchmark_lasso.tables.matrices import check_matrix, read_npz, read_svmlight
 from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.scaling import standardize_in_place
 from benchmark_lasso.tables.table import listed, quoted
 from benchmark_lasso.tables.typed_tables import read_parquet, read_spreadsheet
 

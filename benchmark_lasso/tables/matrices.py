@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmark_lasso.tables.arrays import Design, as_design
 from benchmark_lasso.tables.encoding import Loaded
+from benchmark_lasso.tables.matrix import Matrix, solver_layout
 from benchmark_lasso.tables.options import FileOptions
 
 MAX_FEATURES = 100_000_000  # one mistyped svmlight index could otherwise take all the memory
@@ -66,7 +66,7 @@ def check_matrix(X: Any, y: Any, options: FileOptions) -> Loaded:
         raise ValueError(f"X has {X.shape[1]:,} columns, and the limit is {MAX_FEATURES:,}.")
     if y.shape not in ((X.shape[0],), (X.shape[0], 1)):
         raise ValueError(f"X has {X.shape[0]:,} rows, but y has shape {y.shape}.")
-    X, y = as_design(X), y.astype(float).ravel()
+    X, y = solver_layout(X), y.astype(float).ravel()
 
     with np.errstate(invalid="ignore"):
         usable = np.isfinite(y) & _finite_rows(X)
@@ -86,7 +86,7 @@ def check_matrix(X: Any, y: Any, options: FileOptions) -> Loaded:
     return Loaded(X, y, {"target": "y", "rows dropped": dropped})
 
 
-def _finite_rows(X: Design) -> np.ndarray:
+def _finite_rows(X: Matrix) -> np.ndarray:
     if not sparse.issparse(X):
         return np.isfinite(X).all(axis=1)
     return np.bincount(X.indices[~np.isfinite(X.data)], minlength=X.shape[0]) == 0

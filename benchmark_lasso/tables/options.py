@@ -2,11 +2,16 @@
 
 import codecs
 from dataclasses import dataclass
-
-from benchmark_lasso.tables.arrays import check_flag
+from typing import Any
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
+
+
+def check_flag(name: str, value: Any) -> None:
+    # The text "false" would count as true.
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False; got {value!r}.")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from scipy import sparse
 from benchmark_lasso.data import bundled
 from benchmark_lasso.data.adversarial import load_adversarial, mairal_yu
 from benchmark_lasso.data.simulation import DESIGNS, simulate_design
-from benchmark_lasso.tables.arrays import as_design, column_deviations, standardize_in_place
+from benchmark_lasso.tables.matrix import solver_layout
+from benchmark_lasso.tables.scaling import column_deviations, standardize_in_place
 
 
 def dense(X):
@@ -176,6 +177,6 @@ def test_ties_survive_centring():
 @pytest.mark.parametrize("layout", [np.array, sparse.csc_matrix])
 def test_standardising_leaves_no_noise_in_constant_columns(layout):
     columns = np.array([[0.1] * 7, [0.0] * 7, 1e8 + np.arange(7), [0, 0, 5, 0, 0, 1, 0]]).T
-    X = as_design(layout(columns))
+    X = solver_layout(layout(columns))
     assert_allclose(column_deviations(X), [0, 0, 2, columns[:, 3].std()])
     assert_allclose(column_deviations(standardize_in_place(X)), [0, 0, 1, 1])

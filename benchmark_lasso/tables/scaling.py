@@ -1,59 +1,22 @@
-"""What every source of data shares: the layout, checks of parameters, and standardising."""
+"""The columns' standard deviations, and standardising by them, with no copy of the design."""
 
-from collections.abc import Collection, Iterator
-from numbers import Integral, Real
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
 
-Design = Any  # a Fortran-ordered float64 array, or a float64 CSC matrix
+from benchmark_lasso.tables.matrix import Matrix
 
 _BLOCK_ENTRIES = 2**18  # temporaries of this size stay in the processor's cache
 
 
-def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")
-
-
-def check_count(name: str, value: Any, minimum: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
-        raise ValueError(f"{name} must be a whole number of at least {minimum}; got {value!r}.")
-
-
-def check_flag(name: str, value: Any) -> None:
-    # The text "false" would count as true.
-    if value not in (True, False):
-        raise ValueError(f"{name} must be True or False; got {value!r}.")
-
-
-def as_number(name: str, value: Any) -> float:
-    """Accept text too: benchopt's command line passes `inf`, and YAML `1e-3`, as text."""
-    try:
-        if isinstance(value, Real | str):
-            return float(value)
-    except ValueError:
-        pass
-    raise ValueError(f"{name} must be a number; got {value!r}.")
-
-
-def as_design(X: Any) -> Design:
-    """The layout that solvers prefer, with no copy if X has it already."""
-    if not sparse.issparse(X):
-        return np.asfortranarray(X, dtype=np.float64)
-    X = sparse.csc_matrix(X, dtype=np.float64)
-    X.sum_duplicates()
-    return X
-
-
-def _column_blocks(X: Design) -> Iterator[slice]:
+def _column_blocks(X: Matrix) -> Iterator[slice]:
     # For a sparse matrix, `size` counts the stored entries.
     width = max(1, _BLOCK_ENTRIES * X.shape[1] // max(X.size, 1))
     return (slice(start, start + width) for start in range(0, X.shape[1], width))
 
 
-def column_deviations(X: Design) -> np.ndarray:
+def column_deviations(X: Matrix) -> np.ndarray:
     """Each column's standard deviation, exactly 0 for a constant one, with no copy of X."""
     deviations = np.empty(X.shape[1])
     for block in _column_blocks(X):
@@ -64,7 +27,7 @@ def column_deviations(X: Design) -> np.ndarray:
     return deviations
 
 
-def _sparse_deviations(X: Design) -> np.ndarray:
+def _sparse_deviations(X: Matrix) -> np.ndarray:
     n_samples = X.shape[0]
     counts = np.diff(X.indptr)
     filled = counts > 0
@@ -79,7 +42,7 @@ def _sparse_deviations(X: Design) -> np.ndarray:
     return deviations
 
 
-def standardize_in_place(X: Design) -> Design:
+def standardize_in_place(X: Matrix) -> Matrix:
     """Give the columns unit variance. Centre them too, unless that would fill a sparse X."""
     with np.errstate(over="ignore", invalid="ignore"):
         deviations = column_deviations(X)
