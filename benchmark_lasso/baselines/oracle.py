@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import brentq, nnls
 
-from ..criteria.design import Design
+from ..criteria.design import CentredData
 from .dantzig_generation import generate
 
 MAX_ROUNDS = 200
@@ -17,12 +17,15 @@ INTERPOLATING = 1e-9
 class IndependentOracle:
     """Slower than any contestant, but exact on ties, duplicate columns and at any scale."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: CentredData) -> None:
         self.design = design
         self._latest = np.zeros(design.n_features)
 
     def lasso(self, lmbds: np.ndarray) -> np.ndarray:
         return np.array([self._solve_lasso(lmbd) for lmbd in lmbds])
+
+    def elastic_net(self, lmbd: float, l1_ratio: float) -> np.ndarray:
+        return self._solve_lasso(lmbd * l1_ratio, ridge=lmbd * (1 - l1_ratio))
 
     def dantzig(self, lmbd: float) -> tuple[np.ndarray, np.ndarray]:
         return deque(generate(self.design, lmbd, self._solve_lasso(lmbd)), maxlen=1)[0]
@@ -40,7 +43,7 @@ class IndependentOracle:
                 break
         return self._latest, self.design.residual(self._latest)
 
-    def _solve_lasso(self, lmbd: float) -> np.ndarray:
+    def _solve_lasso(self, lmbd: float, ridge: float = 0.0) -> np.ndarray:
         """Solve on a working set of signed columns, which the worst violators join."""
         design, coef = self.design, self._latest
         if lmbd >= design.lambda_max:
@@ -49,7 +52,11 @@ class IndependentOracle:
         for round_ in range(MAX_ROUNDS):
             if len(working):
                 coef = np.zeros(design.n_features)
-                sizes = _signed_lasso(design.columns(working) * signs, design.y, lmbd)
+                columns, y = design.columns(working) * signs, design.y
+                if ridge:  # which is the squared error of one more row for each column
+                    columns = np.vstack([columns, np.sqrt(ridge) * np.eye(len(working))])
+                    y = np.append(y, np.zeros(len(working)))
+                sizes = _signed_lasso(columns, y, lmbd)
                 np.add.at(coef, working, signs * sizes)
             correlations = design.correlate(design.residual(coef))
             excess = np.abs(correlations) - lmbd * (1 + 1e-13)

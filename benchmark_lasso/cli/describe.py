@@ -16,7 +16,7 @@ def describe(file: Path, file_options: dict[str, Any]) -> None:
 
     FILE is CSV or TSV, a spreadsheet, Parquet, .npz or svmlight.
     """
-    from benchmark_lasso.criteria.design import Design
+    from benchmark_lasso.criteria.design import CentredData
     from benchmark_lasso.tables.files import load_file
     from benchmark_lasso.tables.options import FileOptions
     from benchmark_lasso.theory.diagnostics import describe_design
@@ -25,7 +25,7 @@ def describe(file: Path, file_options: dict[str, Any]) -> None:
     X, y = loaded.X, loaded.y
     assert y is not None
     n_samples, n_features = X.shape
-    lambda_max = Design(X, y, fit_intercept=True).lambda_max
+    lambda_max = CentredData(X, y, fit_intercept=True).lambda_max
     lines = {
         "shape": f"{n_samples:,} rows x {n_features:,} features",
         **loaded.notes,

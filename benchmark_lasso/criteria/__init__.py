@@ -3,6 +3,7 @@
 from .base import Criterion
 from .constrained_lasso import ConstrainedLasso
 from .dantzig import Dantzig
+from .elastic_net import ElasticNet
 from .lasso import Lasso
 from .lasso_path import LassoPath
 from .recovery import Recovery
@@ -15,6 +16,7 @@ CRITERIA: dict[str, type[Criterion]] = {
     "lasso_path": LassoPath,
     "sqrt_lasso": SqrtLasso,
     "constrained_lasso": ConstrainedLasso,
+    "elastic_net": ElasticNet,
     "ridge": Ridge,
     "recovery": Recovery,
 }

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .certificate import Certificate, Oracle
-from .design import EPSILON, Design
+from .design import EPSILON, CentredData
 from .inputs import check_result
 
 
@@ -69,7 +69,7 @@ class CertifiedCriterion(Criterion):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.design = Design(self.X, self.y, self.fit_intercept)
+        self.design = CentredData(self.X, self.y, self.fit_intercept)
 
     @abstractmethod
     def certify(self, oracle: Oracle) -> Certificate:

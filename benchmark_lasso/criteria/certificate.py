@@ -16,6 +16,9 @@ class Oracle(Protocol):
     def lasso(self, lmbds: np.ndarray) -> np.ndarray:
         """One row of coefficients for each of the decreasing, positive penalties."""
 
+    def elastic_net(self, lmbd: float, l1_ratio: float) -> np.ndarray:
+        """Coefficients."""
+
     def dantzig(self, lmbd: float) -> tuple[np.ndarray, np.ndarray]:
         """Coefficients, and the multipliers of the constraints."""
 

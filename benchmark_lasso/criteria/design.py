@@ -12,7 +12,7 @@ MAX_MEAN_OVER_SPREAD = 16
 MAX_DENSE_ENTRIES = 100_000_000
 
 
-class Design:
+class CentredData:
     """Products with the centred X. X itself is copied only if a column sits far from zero.
 
     Attributes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from .design import EPSILON, MAX_DENSE_ENTRIES, Design
+from .design import EPSILON, MAX_DENSE_ENTRIES, CentredData
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def fits_in_memory(n_samples: int, n_columns: int | np.integer) -> bool:
     return n_samples * int(n_columns) <= MAX_DENSE_ENTRIES
 
 
-def face_of(design: Design, signs: np.ndarray) -> Face:
+def face_of(design: CentredData, signs: np.ndarray) -> Face:
     """The piece whose support and signs are those of `signs`. Its columns may be dependent."""
     support = np.flatnonzero((signs != 0) & (design.norms > 0))
     norms = design.norms[support]

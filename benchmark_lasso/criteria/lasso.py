@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .certificate import Certificate, Oracle, narrowest
-from .design import Design
+from .design import CentredData
 from .face import face_of, fits_in_memory
 from .penalised import PenalisedCriterion
 
@@ -32,7 +32,7 @@ class Lasso(PenalisedCriterion):
         return self.metrics(coef, value, dual_bound(self.design, self.lmbd, residual))
 
 
-def dual_bound(design: Design, lmbd: Any, direction: np.ndarray) -> Any:
+def dual_bound(design: CentredData, lmbd: Any, direction: np.ndarray) -> Any:
     """The best of y'theta - 0.5 |theta|^2 over feasible multiples theta of a centred direction.
 
     For several penalties at once, give one direction a column.
@@ -45,14 +45,14 @@ def dual_bound(design: Design, lmbd: Any, direction: np.ndarray) -> Any:
     return scale * np.abs(alignment) - 0.5 * scale**2 * length
 
 
-def reference(design: Design, oracle: Oracle, lmbd: float) -> np.ndarray:
+def reference(design: CentredData, oracle: Oracle, lmbd: float) -> np.ndarray:
     if lmbd >= design.lambda_max:
         return np.zeros(design.n_features)
     return oracle.lasso(np.array([lmbd]))[0]
 
 
 def primal_dual_pairs(
-    design: Design, lmbd: float, coef: np.ndarray
+    design: CentredData, lmbd: float, coef: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """The reference point with its residual, and then the same sharpened on its support."""
     yield coef, design.residual(coef)
@@ -62,7 +62,7 @@ def primal_dual_pairs(
         yield sharpened, direction
 
 
-def bracket(design: Design, lmbd: float, coef: np.ndarray) -> Certificate:
+def bracket(design: CentredData, lmbd: float, coef: np.ndarray) -> Certificate:
     def prove(point: np.ndarray, direction: np.ndarray) -> Certificate:
         residual = design.residual(point)
         upper = 0.5 * residual @ residual + lmbd * np.abs(point).sum()

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, lsmr
 
 from .base import Criterion
-from .design import Design
+from .design import CentredData
 
 KNOWN_SIGMA = "known sigma"
 HELD_OUT_SHARE = 0.25
@@ -80,8 +80,8 @@ class Truth:
             raise ValueError("The truth needs a coef with one finite entry for each column of X.")
         if not 0 <= self.sigma < np.inf:
             raise ValueError("The truth needs a sigma that is finite and not negative.")
-        self.design = Design(X, np.zeros(X.shape[0]), fit_intercept)
-        spreads = (self.design if fit_intercept else Design(X, self.design.y, True)).norms
+        self.design = CentredData(X, np.zeros(X.shape[0]), fit_intercept)
+        spreads = (self.design if fit_intercept else CentredData(X, self.design.y, True)).norms
         self.large = _large(np.abs(self.coef) * spreads, spreads > 0, truth.get("n_large"))
 
     def score(self, coef: np.ndarray, intercept: float = 0.0) -> dict[str, float]:
@@ -116,7 +116,7 @@ class Truth:
         if not sparse.issparse(self.X) or len(left_out) * len(support) <= MAX_DENSIFIED_ENTRIES:
             block = design.columns(support) / norms
             return float(np.linalg.norm(left_out - block @ np.linalg.lstsq(block, left_out)[0]))
-        chosen = Design(
+        chosen = CentredData(
             self.X[:, support] @ sparse.diags(1 / norms), left_out, design.fit_intercept
         )
         shape = (len(left_out), len(support))

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 from scipy import optimize, sparse
 from sklearn.datasets import load_diabetes
+from sklearn.linear_model import ElasticNet
 
 from benchmark_lasso.baselines.oracle import IndependentOracle
 
 # References ask for more accuracy than float64 may give. The certificate is what is tested.
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
-SINGLE = ["lasso", "dantzig", "sqrt_lasso", "constrained_lasso", "ridge"]
+SINGLE = ["lasso", "dantzig", "sqrt_lasso", "constrained_lasso", "ridge", "elastic_net"]
 
 
 def solution(judge, name):
@@ -17,6 +18,8 @@ def solution(judge, name):
     if name == "ridge":
         X = design.columns(slice(None))
         coef = np.linalg.solve(X.T @ X + judge.lmbd * np.eye(X.shape[1]), X.T @ design.y)
+    elif name == "elastic_net":
+        coef = judge.oracle.elastic_net(judge.lmbd, judge.l1_ratio)
     elif name in ("dantzig", "sqrt_lasso"):
         coef = getattr(judge.oracle, name)(judge.lmbd)[0]
     else:
@@ -100,6 +103,18 @@ def test_centring_does_not_cancel(pose, make_data, name, layout, x_shift, y_shif
     assert shifted.score(beta)["suboptimality"] < 1e-10
 
 
+def test_the_elastic_net_is_scikit_learns_and_has_no_units(pose, make_data):
+    X, y = make_data()
+    X, y = X / X.std(axis=0), y / y.std()
+    judge = pose("elastic_net", X, y)
+    assert judge.parameters()["l1_ratio"] == pytest.approx(0.5)
+    model = ElasticNet(judge.lmbd / 30, l1_ratio=0.5, tol=1e-13, max_iter=10**5).fit(X, y)
+    beta = np.append(model.coef_, model.intercept_)
+    assert judge.score(beta)["suboptimality"] < 1e-11
+    beta *= np.append(np.full(50, 1e4), 100)
+    assert pose("elastic_net", X / 100, 100 * y).score(beta)["suboptimality"] < 1e-11
+
+
 def test_ties_have_their_closed_form(pose, oracle):
     judge = pose("lasso", np.eye(3), np.ones(3), 0.1, False, oracle)
     assert judge.certificate.lower == pytest.approx(3 * (0.005 + 0.09), rel=1e-14)
@@ -148,7 +163,7 @@ def test_the_interpolating_sqrt_lasso_is_basis_pursuit(pose, make_data, oracle):
     assert judge.certificate.lower == pytest.approx(judge.lmbd * pursuit.fun, rel=1e-10)
 
 
-@pytest.mark.parametrize("name", ["lasso", "sqrt_lasso", "ridge"])
+@pytest.mark.parametrize("name", ["lasso", "sqrt_lasso", "ridge", "elastic_net"])
 @pytest.mark.parametrize("shape", [(40, 10), (20, 35)])
 def test_zero_reg_is_least_squares(pose, make_data, name, shape):
     X, y = make_data(*shape)
@@ -183,11 +198,14 @@ def test_a_path_scores_its_worst_point(pose, make_data, oracle):
     assert score["duality_gap"] == pytest.approx(single["duality_gap"], rel=1e-6)
 
 
-@pytest.mark.parametrize("name", ["lasso", "dantzig", "sqrt_lasso"])
+@pytest.mark.parametrize("name", ["lasso", "dantzig", "sqrt_lasso", "elastic_net"])
 def test_a_lying_reference_cannot_raise_the_bound(pose, make_data, name):
     class Liar(IndependentOracle):
         def lasso(self, lmbds):
             return 1.01 * super().lasso(0.7 * np.array(lmbds))
+
+        def elastic_net(self, lmbd, l1_ratio):
+            return super().elastic_net(0.7 * lmbd, l1_ratio)
 
         def dantzig(self, lmbd):
             return tuple(7 * part for part in super().dantzig(0.7 * lmbd))
