@@ -55,3 +55,9 @@ def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
             flag += "/--no-standardize"
         decorated = click.option(flag, **settings)(decorated)
     return decorated
+
+
+def echo_notes(notes: dict[str, str]) -> None:
+    width = max(map(len, notes), default=0)
+    for label, text in notes.items():
+        click.echo(f"{label:<{width}}  {text}")

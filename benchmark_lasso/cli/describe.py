@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from benchmark_lasso.cli.data_options import data_options
+from benchmark_lasso.cli.data_options import data_options, echo_notes
 
 
 @click.command()
@@ -32,6 +32,4 @@ def describe(file: Path, file_options: dict[str, Any]) -> None:
         "lambda_max": f"{lambda_max:.6g} (with an intercept; alpha = {lambda_max / n_samples:.6g})",
         **describe_design(X),
     }
-    width = max(map(len, lines))
-    for label, text in lines.items():
-        click.echo(f"{label:<{width}}  {text}")
+    echo_notes(lines)

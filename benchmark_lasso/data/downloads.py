@@ -9,8 +9,9 @@ import pyarrow as pa
 from scipy import sparse
 from sklearn.datasets import fetch_openml
 
-from benchmark_lasso.tables.encoding import Loaded, encode_table
+from benchmark_lasso.tables.encoding import encode_table
 from benchmark_lasso.tables.files import standardized
+from benchmark_lasso.tables.loaded import Loaded
 from benchmark_lasso.tables.matrices import check_matrix
 from benchmark_lasso.tables.options import FileOptions
 from benchmark_lasso.tables.typed_tables import from_arrow

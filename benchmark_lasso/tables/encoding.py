@@ -1,12 +1,12 @@
 """Turn a table into a design and a response, and say what was done to each column."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from benchmark_lasso.tables.columns import Variable, interpret, is_empty
+from benchmark_lasso.tables.loaded import Loaded
 from benchmark_lasso.tables.matrix import Matrix
 from benchmark_lasso.tables.numerals import choose_decimal
 from benchmark_lasso.tables.options import FileOptions
@@ -15,13 +15,6 @@ from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_a
 _SPARSE_BELOW = 0.1  # the density under which an encoded table is stored sparse
 _FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
 _SUMMARY_LABELS = ("total", "totals", "grand total", "sum", "mean", "average")
-
-
-@dataclass(frozen=True)
-class Loaded:
-    X: Matrix
-    y: np.ndarray | None  # None for a table with no target
-    notes: dict[str, str]  # label -> what was used, encoded or dropped
 
 
 def encode_table(table: Table, options: FileOptions) -> Loaded:
@@ -72,7 +65,13 @@ def encode_table(table: Table, options: FileOptions) -> Loaded:
     reasons = [f"{names[p] or 'unnamed'} ({why})" for p, why in sorted(left_out.items()) if why]
     notes["columns left out"] = listed(reasons, len(reasons)) or "none"
     notes["rows dropped"] = dropped
-    return Loaded(_assemble(features), y, notes)
+    origins = [
+        (variable.name, label)
+        for variable in features
+        for label in (variable.levels or [None])[len(variable.levels or ()) == 2 :]
+    ]
+    name = None if target is None else names[target]
+    return Loaded(_assemble(features), y, notes, table.row_numbers[usable], name, origins)
 
 
 def _locate_target(target: str | None, names: list[str]) -> int | None:

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from benchmark_lasso.tables.delimited import read_delimited
-from benchmark_lasso.tables.encoding import Loaded, encode_table
+from benchmark_lasso.tables.encoding import encode_table
+from benchmark_lasso.tables.loaded import Loaded
 from benchmark_lasso.tables.matrices import check_matrix, read_npz, read_svmlight
 from benchmark_lasso.tables.options import FileOptions
 from benchmark_lasso.tables.scaling import standardize_in_place
@@ -72,4 +74,4 @@ def standardized(loaded: Loaded, standardize: bool) -> Loaded:
             else "standardised to mean 0 and variance 1"
         )
     storage = f"{100 * density:.3g}% non-zero as read; stored {'sparse' if is_sparse else 'dense'}"
-    return Loaded(X, loaded.y, {"density": storage, **loaded.notes, "features": scaling})
+    return replace(loaded, notes={"density": storage, **loaded.notes, "features": scaling})

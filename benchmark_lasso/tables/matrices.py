@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmark_lasso.tables.encoding import Loaded
+from benchmark_lasso.tables.loaded import Loaded
 from benchmark_lasso.tables.matrix import Matrix, solver_layout
 from benchmark_lasso.tables.options import FileOptions
 
@@ -83,7 +83,7 @@ def check_matrix(X: Any, y: Any, options: FileOptions) -> Loaded:
     dropped = f"{n_dropped:,} of {y.size:,}, for NaN or infinite values" if n_dropped else "none"
     if n_dropped:
         X, y = X[usable] if sparse.issparse(X) else X.T.compress(usable, axis=1).T, y[usable]
-    return Loaded(X, y, {"target": "y", "rows dropped": dropped})
+    return Loaded(X, y, {"target": "y", "rows dropped": dropped}, np.flatnonzero(usable) + 1)
 
 
 def _finite_rows(X: Matrix) -> np.ndarray:
