@@ -1,6 +1,7 @@
 """Conditions on a design, and the bounds on the lasso that follow from them.
 
 Penalties here are lambda, on the loss 0.5 ||y - Xw||^2; the estimators' alpha is lambda / n.
+Columns are centred, as the estimators' intercept centres them, unless `center=False`.
 """
 
 from benchmark_lasso.theory.conditions import (
@@ -10,6 +11,12 @@ from benchmark_lasso.theory.conditions import (
     eta2,
     eta2_bound,
     irrepresentable_value,
+)
+from benchmark_lasso.theory.isometry import (
+    restricted_isometry,
+    restricted_isometry_bound,
+    restricted_orthogonality,
+    restricted_orthogonality_bound,
 )
 from benchmark_lasso.theory.riesz import (
     RieszBounds,
@@ -30,6 +37,10 @@ __all__ = [
     "eta2",
     "eta2_bound",
     "irrepresentable_value",
+    "restricted_isometry",
+    "restricted_isometry_bound",
+    "restricted_orthogonality",
+    "restricted_orthogonality_bound",
     "riesz_exact",
     "riesz_from_correlations",
     "riesz_gaussian",

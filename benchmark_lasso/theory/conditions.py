@@ -18,7 +18,7 @@ class HypothesisError(ValueError):
     """A hypothesis of a theorem fails, so there is no bound. The message says which."""
 
 
-def irrepresentable_value(X: Any, coef: Any, *, center: bool = False) -> float:
+def irrepresentable_value(X: Any, coef: Any, *, center: bool = True) -> float:
     """Zhao and Yu's max |G[j, S] G[S, S]^-1 sign(coef[S])| over j outside the support S.
 
     Under 1, the lasso can recover the signs of `coef`; over 1, it cannot.
@@ -43,8 +43,8 @@ def irrepresentable_value(X: Any, coef: Any, *, center: bool = False) -> float:
     return float(np.abs(np.delete(columns.dot(direction), support)).max(initial=0.0))
 
 
-def coherence(X: Any, *, center: bool = False) -> float:
-    """The largest absolute cosine between two columns: their correlation, with `center`."""
+def coherence(X: Any, *, center: bool = True) -> float:
+    """The largest absolute correlation between two columns; without `center`, their cosine."""
     return max(float(rows.max()) for rows in absolute_correlations(Columns(X, center)))
 
 
@@ -69,7 +69,7 @@ def eta1(coef: Any, q: int) -> float:
     return float(np.abs(coef[_small(coef, q)]).sum())
 
 
-def eta2(X: Any, coef: Any, q: int, *, center: bool = False) -> float:
+def eta2(X: Any, coef: Any, q: int, *, center: bool = True) -> float:
     """The largest ||X_A coef_A|| over the subsets A of the small coefficients, by enumeration."""
     columns = Columns(X, center)
     coef = _as_coef(coef, columns.n_features)
@@ -87,7 +87,7 @@ def eta2(X: Any, coef: Any, q: int, *, center: bool = False) -> float:
     return float(np.sqrt(largest))
 
 
-def eta2_bound(X: Any, coef: Any, q: int, *, center: bool = False) -> float:
+def eta2_bound(X: Any, coef: Any, q: int, *, center: bool = True) -> float:
     """An upper bound on `eta2` at any size, which may stand for it in the theorem."""
     columns = Columns(X, center)
     coef = _as_coef(coef, columns.n_features)

@@ -36,7 +36,7 @@ def _correlated(rng: np.random.Generator) -> Iterator[Case]:
     X = np.sqrt(n) * basis @ linalg.cholesky(linalg.toeplitz(0.1 ** np.arange(p)))
     coef = np.zeros(p)
     coef[: q + 20] = [4, 2, 1, 0.5, 0.25, *[0.02] * 20]
-    theorem = _theorem(X, coef, q, theory.riesz_from_correlations(X, rank=100))
+    theorem = _theorem(X, coef, q, theory.riesz_from_correlations(X, rank=100, center=False))
     for factor in (1, 1.5, 2, 3, 4):
         yield X, coef, theorem, factor * theorem.lambda_range()[0]
 
@@ -58,7 +58,7 @@ def _theorem(X: Any, coef: np.ndarray, q: int, riesz: theory.RieszBounds) -> the
         q=q,
         sigma=SIGMA,
         eta1=theory.eta1(coef, q),
-        eta2=theory.eta2_bound(X, coef, q),
+        eta2=theory.eta2_bound(X, coef, q, center=False),
     )
 
 

@@ -21,7 +21,7 @@ SIGNALS = ((-2, 3, 0), (2, 0, 0), (2, 3, 0))
 def measure(trials: int, rng: np.random.Generator) -> pd.DataFrame:
     rows = []
     for coef in SIGNALS:
-        value, signs = irrepresentable_value(MIXING, coef), np.sign(coef)
+        value, signs = irrepresentable_value(MIXING, coef, center=False), np.sign(coef)
         for n in np.repeat(SAMPLE_SIZES, trials):
             X = rng.standard_normal((n, 3)) @ MIXING
             y = X @ coef + rng.standard_normal(n)
