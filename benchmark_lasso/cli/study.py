@@ -3,8 +3,11 @@
 from pathlib import Path
 
 import click
+lazy import numpy as np
+lazy from matplotlib.figure import Figure
 
 from benchmark_lasso.recovery.studies import STUDIES, load_study
+lazy from benchmark_lasso.report.tables import write_csv
 
 
 @click.command()
@@ -23,11 +26,6 @@ from benchmark_lasso.recovery.studies import STUDIES, load_study
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 def study(name: str, out: Path, trials: int | None, seed: int) -> None:
     """Test a published finding on variable selection, and draw its figure."""
-    import numpy as np
-    from matplotlib.figure import Figure
-
-    from benchmark_lasso.report.tables import write_csv
-
     out.mkdir(parents=True, exist_ok=True)
     module = load_study(name)
     trials = trials or module.TRIALS

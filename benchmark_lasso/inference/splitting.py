@@ -1,35 +1,65 @@
-"""Valid p-values after selection: select on some rows, test on the others."""
+"""P-values and intervals after selection: select on some rows, test on the others, many times."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
-from sklearn.base import clone
+from scipy import sparse
 from sklearn.utils import check_scalar, check_X_y
+lazy import pandas as pd
 
-from benchmark_lasso.estimators.tuning import cross_validated_lasso
 from benchmark_lasso.inference.corrections import bonferroni, holm
-from benchmark_lasso.solve.columns import Columns
+from benchmark_lasso.inference.least_squares import Estimates, LeastSquares
+from benchmark_lasso.inference.rivals import beside_rivals
+from benchmark_lasso.inference.selection import chosen_by, generous_lasso
 
 CORRECTIONS = {"holm": holm, "bonferroni": bonferroni}
-# Relative sizes under this are rounding error.
-NEGLIGIBLE = 1e-10
+INTERVAL_LEVEL = 0.05
+FEWEST_ROWS = 5
+# A test's cost grows as the cube of its columns.
+MOST_TESTED = 2000
+
+Correction = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
 class SplitInference:
-    """The columns `selected`, and for each its estimate and p-values on the held-out rows."""
+    """The columns `selected`, and in the same order their estimates, p-values and 95% intervals.
+
+    `p_values` are for one variable at a time, and `adjusted` for all at once. An interval is NaN
+    where the data give none. `n_splits` is 0 if every column was tested, on all the rows.
+    """
 
     selected: np.ndarray
     coef: np.ndarray
     p_values: np.ndarray
     adjusted: np.ndarray
+    ci_low: np.ndarray
+    ci_high: np.ndarray
+    n_splits: int
+    n_features: int
+    feature_names: np.ndarray | None
+
+    @property
+    def names(self) -> np.ndarray | None:
+        """The names of the selected columns, if X was a DataFrame."""
+        return None if self.feature_names is None else self.feature_names[self.selected]
 
     def significant(self, level: float = 0.05) -> np.ndarray:
         """The columns declared non-zero, at a family-wise error rate of `level`."""
         return self.selected[self.adjusted <= level]
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for every column of X, under its name. `p_value` is the adjusted one."""
+        columns = dict(
+            coef=self.coef, p_value=self.adjusted, ci_low=self.ci_low, ci_high=self.ci_high
+        )
+        frame = pd.DataFrame(columns, index=self.selected).reindex(range(self.n_features))
+        if self.feature_names is not None:
+            frame.index = pd.Index(self.feature_names)
+        return frame.fillna({"p_value": 1.0})
 
 
 def split_p_values(
@@ -37,70 +67,157 @@ def split_p_values(
     y: Any,
     selector: Any = None,
     *,
+    keep: Sequence[int | str] = (),
+    n_splits: int = 100,
     correction: str = "holm",
     selection_fraction: float = 0.5,
     fit_intercept: bool = True,
     seed: int = 0,
+    progress: Callable[[Sequence[Any]], Iterable[Any]] | None = None,
 ) -> SplitInference:
-    """Sample splitting (Wasserman and Roeder, 2009).
+    """Twice the median p-value over many sample splits (Meinshausen, Meier and Bühlmann, 2009).
 
-    `selector` is an unfitted estimator with `coef_`; the default is the cross-validated lasso on
-    standardised columns. It sees a random `selection_fraction` of the rows. Its choice is cut to
-    the largest effects, at most half as many as the other rows, and t-tested on those rows.
+    Each split selects on a random `selection_fraction` of the rows, and t-tests its choice on the
+    others. A variable must also hold up, on all rows, whichever other column is added.
+
+    Parameters
+    ----------
+    selector : an estimator with `coef_` or `get_support`, or a pipeline that ends in one
+        Its choice is cut to the largest effects, at most half as many as the testing rows. The
+        default is a lasso on standardised columns; or, if X has at least twice as many rows as
+        columns, no selection and no split, since least squares on all of X is then exact.
+    keep : indices or names
+        Columns that are in every model, unpenalised.
+    progress : callable
+        Wraps the sequence of splits, as `tqdm` does.
     """
     if correction not in CORRECTIONS:
         raise ValueError(f"correction must be one of {list(CORRECTIONS)}, not {correction!r}.")
     check_scalar(selection_fraction, "selection_fraction", Real, min_val=0, max_val=1)
-    X, y = check_X_y(X, y, accept_sparse="csr", y_numeric=True)
-    y = y.astype(np.float64)
-    rows = np.random.default_rng(seed).permutation(len(y))
-    choosing, testing = np.split(rows, [int(selection_fraction * len(y))])
-    if min(len(choosing), len(testing)) < 5:
+    check_scalar(n_splits, "n_splits", Integral, min_val=1)
+    frame = X if hasattr(X, "iloc") else None
+    names = None if frame is None else np.asarray(frame.columns, dtype=object)
+    X, y = check_X_y(X, y, accept_sparse="csc", y_numeric=True)
+    y, (n, p) = y.astype(np.float64), X.shape
+    kept = column_indices(keep, p, names)
+    n_choosing = int(selection_fraction * n)
+    if min(n_choosing, n - n_choosing) < FEWEST_ROWS:
         raise ValueError(
-            f"The split leaves {len(choosing)} rows to select on and {len(testing)} to test on; "
-            "each part needs at least 5."
+            f"The split leaves {n_choosing} rows to select on and {n - n_choosing} to test on; "
+            f"each part needs at least {FEWEST_ROWS}."
         )
-    effects = _effects(selector, X[choosing], y[choosing], fit_intercept)
-    count = min(np.count_nonzero(effects), len(testing) // 2)
-    selected = np.sort(np.argsort(-effects, kind="stable")[:count])
-    coef, p_values = t_tests(X[testing], y[testing], selected, fit_intercept=fit_intercept)
-    return SplitInference(selected, coef, p_values, CORRECTIONS[correction](p_values))
+    correct = CORRECTIONS[correction]
+    if selector is None and p <= min(n // 2, MOST_TESTED):
+        fit = LeastSquares(X, y, range(p), fit_intercept).estimates()
+        return _result(np.arange(p), _evidence(fit, correct, INTERVAL_LEVEL), 0, p, names)
+
+    most = min((n - n_choosing) // 2, MOST_TESTED)
+    if len(kept) >= most:
+        raise ValueError(f"keep has {len(kept)} columns; {n} rows allow at most {most - 1}.")
+    by_rows = X.tocsr() if sparse.issparse(X) else X
+    splits = []
+    draws = _draw_rows(n, n_choosing, n_splits, np.random.default_rng(seed))
+    for choosing in progress(draws) if progress else draws:
+        if selector is None:
+            ranked = generous_lasso(by_rows[choosing], y[choosing], kept, most, fit_intercept)
+        else:
+            rows = by_rows[choosing] if frame is None else frame.iloc[choosing]
+            ranked = chosen_by(selector, rows, y[choosing], fit_intercept)
+        model = np.concatenate([kept, ranked[~np.isin(ranked, kept)]])[:most]
+        splits.append((~choosing, np.sort(model)))
+    selected, evidence = _over_splits(X, y, splits, correct, fit_intercept)
+    return _result(selected, _doubted(evidence, X, y, selected, fit_intercept), n_splits, p, names)
 
 
-def t_tests(
-    X: Any, y: np.ndarray, support: np.ndarray, *, fit_intercept: bool = True
-) -> tuple[np.ndarray, np.ndarray]:
-    """Least squares on the columns `support`, and two-sided p-values.
-
-    They are valid only if `support` was chosen without this y. A column that the others
-    reproduce cannot be tested, and gets a p-value of 1.
-    """
-    if len(support) == 0:
-        return np.zeros(0), np.zeros(0)
-    columns = Columns(X[:, support], center=fit_intercept)
-    response = y - y.mean() if fit_intercept else y
-    block = columns.dense(slice(None)) * columns.inverse_norms
-    left, singular, right = np.linalg.svd(block, full_matrices=False)
-    kept = singular > NEGLIGIBLE * singular[0]
-    freedom = len(y) - kept.sum() - fit_intercept
-    if freedom < 1:
-        raise ValueError(f"{len(y)} rows are too few to test {len(support)} columns.")
-    inverse = right[kept].T / singular[kept]
-    coef = inverse @ (left[:, kept].T @ response)
-    # With an exact fit, rounding error over rounding error would look like an effect.
-    residual = max(np.linalg.norm(response - block @ coef), 1e-14 * np.linalg.norm(y))
-    errors = residual / np.sqrt(freedom) * np.linalg.norm(inverse, axis=1)
-    testable = (errors > 0) & ((right[kept] ** 2).sum(axis=0) > 1 - NEGLIGIBLE)
-    statistics = np.divide(np.abs(coef), errors, out=np.zeros(len(coef)), where=testable)
-    return coef * columns.inverse_norms, 2 * stats.t.sf(statistics, freedom)
+def column_indices(keep: Sequence[int | str], p: int, names: Any = None) -> np.ndarray:
+    """The distinct positions of some columns, each given by its position or its name."""
+    places = {} if names is None else {name: place for place, name in enumerate(names)}
+    found: list[int] = []
+    for column in [keep] if isinstance(keep, str) else keep:
+        place = places.get(column) if isinstance(column, str) else column
+        if isinstance(place, bool) or not isinstance(place, Integral) or not 0 <= int(place) < p:
+            raise ValueError(f"keep holds {column!r}, which is none of the {p} columns of X.")
+        found.append(int(place))
+    return np.unique(np.array(found, dtype=np.intp))
 
 
-def _effects(selector: Any, X: Any, y: np.ndarray, fit_intercept: bool) -> np.ndarray:
-    """The size of each column's fitted effect, free of the column's units."""
-    columns = Columns(X, center=fit_intercept)
-    if selector is None:
-        return np.abs(cross_validated_lasso(columns.standardized()[0], y, fit_intercept).coef_)
-    coef = np.asarray(getattr(clone(selector).fit(X, y), "coef_", ()))
-    if coef.shape != (X.shape[1],):
-        raise ValueError("selector must have, once fitted, a coef_ with one entry per column.")
-    return np.abs(coef) * columns.norms
+def _draw_rows(n: int, size: int, count: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """Masks of `size` rows. They come in pairs that overlap least, which steadies the median."""
+    masks: list[np.ndarray] = []
+    while len(masks) < count:
+        places = rng.permutation(n)
+        masks += [places < size, places >= n - size]
+    return masks[:count]
+
+
+class _Evidence(NamedTuple):
+    """One entry a variable. An interval that excludes nothing has infinite ends."""
+
+    coef: np.ndarray
+    p_values: np.ndarray
+    adjusted: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+def _evidence(fit: Estimates, correct: Correction, level: float) -> _Evidence:
+    p_values, (low, high) = fit.p_values(), fit.interval(level)
+    coef = np.where(np.isfinite(fit.errors), fit.coef, np.nan)
+    return _Evidence(coef, p_values, correct(p_values), low, high)
+
+
+def _over_splits(
+    X: Any,
+    y: np.ndarray,
+    splits: list[tuple[np.ndarray, np.ndarray]],
+    correct: Correction,
+    fit_intercept: bool,
+) -> tuple[np.ndarray, _Evidence]:
+    """The columns that at least half of the (rows, model) pairs test, and what that half says."""
+    half = (len(splits) + 1) // 2
+    # By Markov's inequality, half of the splits err at most this much more often than one does.
+    factor = len(splits) / half
+    selected = np.flatnonzero(np.bincount(np.concatenate([model for _, model in splits])) >= half)
+    # A split that does not test a variable rejects nothing about it.
+    untested = np.array([np.nan, 1, 1, -np.inf, np.inf])
+    table = np.tile(untested[:, None, None], (1, len(splits), len(selected)))
+    for split, (rows, model) in enumerate(splits):
+        _, inside, places = np.intersect1d(model, selected, True, return_indices=True)
+        if len(inside):
+            tested = X[:, model][rows]
+            fit = LeastSquares(tested, y[rows], range(len(model)), fit_intercept).estimates()
+            evidence = _evidence(fit, correct, INTERVAL_LEVEL / factor)
+            table[:, split, places] = np.array(evidence)[:, inside]
+    _, p_values, adjusted, low, high = np.sort(table, axis=1)
+    return selected, _Evidence(
+        coef=np.ma.median(np.ma.masked_invalid(table[0]), axis=0).filled(np.nan),
+        p_values=np.minimum(factor * p_values[half - 1], 1.0),
+        adjusted=np.minimum(factor * adjusted[half - 1], 1.0),
+        low=low[-half],
+        high=high[half - 1],
+    )
+
+
+def _doubted(
+    evidence: _Evidence, X: Any, y: np.ndarray, selected: np.ndarray, fit_intercept: bool
+) -> _Evidence:
+    """The evidence, weakened to the worst that any rival leaves of it."""
+    if len(selected) == 0:
+        return evidence
+    worst = beside_rivals(X, y, selected, fit_intercept, INTERVAL_LEVEL)
+    return _Evidence(
+        coef=evidence.coef,
+        p_values=np.maximum(evidence.p_values, worst.p_values),
+        # These rows also chose the variables, so the correction is for all the columns.
+        adjusted=np.maximum(evidence.adjusted, np.minimum(worst.p_values * X.shape[1], 1.0)),
+        low=np.minimum(evidence.low, worst.low),
+        high=np.maximum(evidence.high, worst.high),
+    )
+
+
+def _result(
+    selected: np.ndarray, evidence: _Evidence, n_splits: int, p: int, names: np.ndarray | None
+) -> SplitInference:
+    coef, p_values, adjusted, *ends = evidence
+    low, high = np.where(np.isfinite(ends).all(axis=0), ends, np.nan)
+    return SplitInference(selected, coef, p_values, adjusted, low, high, n_splits, p, names)

@@ -1,56 +1,147 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse, stats
+from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from benchmark_lasso.inference.splitting import split_p_values, t_tests
+from benchmark_lasso import Lasso, SureScreening
+from benchmark_lasso.data.bundled import load_bundled
+from benchmark_lasso.data.simulation import simulate_design
+from benchmark_lasso.inference.copies import near_copies
+from benchmark_lasso.inference.least_squares import LeastSquares
+from benchmark_lasso.inference.rivals import beside_rivals
+from benchmark_lasso.inference.splitting import split_p_values
 
 
-def test_t_tests_match_the_textbook(problem):
-    X, y = problem
-    simple = stats.linregress(X[:, 7], y)
-    assert np.ravel(t_tests(X, y, [7])) == pytest.approx([simple.slope, simple.pvalue])
-    design = np.column_stack([X[:, 2:8], np.ones(60)])
+def textbook(X, y):
+    """The p-values and 95% intervals of least squares with an intercept."""
+    design = np.column_stack([X, np.ones(len(y))])
     coef, (squares,), *_ = np.linalg.lstsq(design, y)
-    errors = np.sqrt(squares / 53 * np.diag(np.linalg.inv(design.T @ design)))
-    expected = 2 * stats.t.sf(np.abs(coef / errors), 53)
-    assert t_tests(sparse.csr_array(X), y, np.arange(2, 8))[1] == pytest.approx(expected[:-1])
+    t = stats.t(len(y) - design.shape[1])
+    errors = np.sqrt(squares / t.args[0] * np.diag(np.linalg.inv(design.T @ design)))
+    margins = t.isf(0.025) * errors
+    return np.array([2 * t.sf(np.abs(coef / errors)), coef - margins, coef + margins])[:, :-1]
+
+
+@pytest.mark.parametrize("layout", [np.array, sparse.csr_array])
+def test_a_tall_table_gets_the_textbook_answer(problem, layout):
+    X, y = problem[0][:, :9], problem[1]
+    result = split_p_values(layout(X), y)
+    assert result.n_splits == 0
+    assert [result.p_values, result.ci_low, result.ci_high] == pytest.approx(textbook(X, y))
+
+
+def test_the_worst_rival_is_that_of_refitting_with_each(problem):
+    X, y = problem[0][:, :12], problem[1]
+    fits = np.array([textbook(X[:, [0, 1, 2, 3, j]], y)[:, :4] for j in range(4, 12)])
+    worst = beside_rivals(X, y, np.arange(4), True, 0.05)
+    assert worst.p_values[:3] == pytest.approx(fits[:, 0, :3].max(axis=0), rel=1e-6, abs=0)
+    assert worst.low == pytest.approx(fits[:, 1].min(axis=0))
+    assert worst.high == pytest.approx(fits[:, 2].max(axis=0))
 
 
 def test_untestable_columns_and_exact_fits_find_no_effect(problem):
     X, y = problem
-    copies = t_tests(X, y, [0, 0, 1])[1]
-    assert copies == pytest.approx([1, 1, t_tests(X, y, [0, 1])[1][1]])
-    exact = t_tests(X, 0.3 * X[:, 0], np.arange(20))[1]
-    assert exact[0] < 1e-100 and exact[1:].min() > 0.05
-    assert len(split_p_values(X, np.full(60, 0.1)).selected) == 0
+    copies = LeastSquares(X, y, [0, 0, 1], True).estimates().p_values()
+    assert copies == pytest.approx([1, 1, textbook(X[:, :2], y)[0, 1]])
+    for width in (20, 80):
+        assert split_p_values(X[:, :width], 0.3 * X[:, 0], n_splits=4).significant().tolist() == [0]
+        assert len(split_p_values(X[:, :width], np.full(60, 0.1), n_splits=4).significant()) == 0
+        twins = split_p_values(np.column_stack([X[:, :width], -2 * X[:, 0]]), y, n_splits=10)
+        assert twins.significant().tolist() == [1, 2]
+        assert twins.to_frame().ci_low[[0, width]].isna().all()
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize("layout", [np.array, sparse.csc_array])
+def test_results_do_not_depend_on_units_or_layout(problem, layout, fit_intercept):
+    X, y = problem[0], problem[1] - 4
+    units, means = np.geomspace(1e-4, 1e4, 80), 1e6 * (np.arange(80) % 2) * fit_intercept
+    result = split_p_values(X, y, n_splits=10, fit_intercept=fit_intercept)
+    moved = split_p_values(
+        layout((X + means) * units), 1e9 * y, n_splits=10, fit_intercept=fit_intercept
+    )
+    assert result.significant().tolist() == [0, 1, 2]
+    assert moved.adjusted == pytest.approx(result.adjusted, rel=1e-5, abs=0)
+    assert moved.ci_low * units[moved.selected] / 1e9 == pytest.approx(result.ci_low, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("design", "least_power"),
+    [("independent", 0.85), ("autoregressive", 0.1), ("block", 0.05), ("cancer_poly2", 0.02)],
+)
+def test_level_power_and_coverage(design, least_power):
+    rng, trials = np.random.default_rng(0), 60
+    real = load_bundled(design)[0][:150] if design == "cancer_poly2" else None
+    false, found, covered = 0, 0, []
+    for _ in range(trials):
+        X = simulate_design(100, 200, design, 0.9, 1.0, rng) if real is None else real
+        coef = np.zeros(X.shape[1])
+        coef[rng.choice(len(coef), 5, replace=False)] = rng.choice([-1, 1], 5)
+        y = X @ coef + (X @ coef).std() / 2 * rng.standard_normal(len(X))
+        result = split_p_values(X, y, n_splits=10)
+        claimed, truth = coef[result.significant()], coef[result.selected]
+        false, found = false + (claimed == 0).any(), found + np.count_nonzero(claimed)
+        inside = (result.ci_low <= truth) & (truth <= result.ci_high)
+        covered += list(inside[(truth != 0) & np.isfinite(result.ci_low)])
+    assert false <= 0.05 * trials and found >= least_power * 5 * trials
+    assert np.mean(covered) >= 0.93
+
+
+def test_a_dense_selector_is_cut_to_what_can_be_tested(problem):
+    result = split_p_values(*problem, Ridge(), n_splits=1, correction="bonferroni")
+    assert len(result.selected) == 15
+
+
+@pytest.mark.parametrize(
+    "selector",
+    [None, SureScreening(20), make_pipeline(StandardScaler(), SureScreening(20), Lasso(0.1))],
+)
+def test_names_and_kept_columns(problem, selector):
+    X = pd.DataFrame(problem[0][:, ::-1]).add_prefix("gene ")
+    X["batch"], seen = np.arange(60) % 2, []
+    result = split_p_values(
+        X, problem[1], selector, keep=["batch"], n_splits=10, progress=lambda s: seen.append(s) or s
+    )
+    assert {"gene 79", "batch"} <= set(result.names) and len(seen[0]) == 10
+    frame = result.to_frame()
+    assert list(frame.index) == list(X) and frame.p_value["gene 79"] < 0.05
+    assert frame.ci_low["batch"] < 0 < frame.ci_high["batch"]
+
+
+def test_a_strong_kept_column_hides_nothing(problem):
+    X, y = problem
+    result = split_p_values(X, y + 1e4 * X[:, 9], keep=[9], n_splits=10)
+    assert result.significant().tolist() == [0, 1, 2, 9]
+
+
+def test_seeds_agree(problem):
+    assert {tuple(split_p_values(*problem, seed=seed).significant()) for seed in range(3)} == {
+        (0, 1, 2)
+    }
 
 
 @pytest.mark.parametrize("layout", [np.array, sparse.csc_array])
-def test_splitting_finds_the_effects_in_any_units(problem, layout):
-    X, y = problem
-    result = split_p_values(layout(X), y)
-    assert result.significant().tolist() == [0, 1, 2]
-    moved = split_p_values(
-        layout(X * np.geomspace(1e-4, 1e4, 80)), 1e9 * y, correction="bonferroni"
-    )
-    assert moved.p_values == pytest.approx(result.p_values)
-    assert moved.adjusted == pytest.approx(np.minimum(len(result.selected) * result.p_values, 1))
-
-
-def test_null_p_values_are_uniform_even_after_a_dense_selector():
-    rng = np.random.default_rng(0)
-    results = [
-        split_p_values(rng.standard_normal((24, 40)), rng.standard_normal(24), Ridge())
-        for _ in range(200)
-    ]
-    assert {len(result.selected) for result in results} == {6}
-    assert stats.kstest([result.p_values[0] for result in results], "uniform").pvalue > 0.01
+def test_near_copies_come_closest_first(problem, layout):
+    X = problem[0].copy()
+    X[:, 5], X[:, 6] = X[:, 0] + 0.3 * X[:, 5], 7 - 3 * X[:, 0]
+    (indices, correlations), (none, _) = near_copies(layout(X), [0, 1])
+    assert indices.tolist() == [6, 5] and len(none) == 0
+    assert correlations == pytest.approx(np.corrcoef(X.T)[0, [6, 5]])
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(dict(correction="none"), "correction"), (dict(selection_fraction=0.99), "at least 5")],
+    [
+        (dict(correction="none"), "correction"),
+        (dict(selection_fraction=0.99), "at least 5"),
+        (dict(keep=["age"]), "none of the 80 columns"),
+        (dict(keep=range(20)), "at most 14"),
+        (dict(selector=make_pipeline(PCA(3), Ridge())), "(?i)pipeline"),
+    ],
 )
 def test_bad_options_are_named(problem, options, cause):
     with pytest.raises(ValueError, match=cause):

@@ -14,7 +14,8 @@ QUICK_TRIALS = {
     "zhang-huang": 10,
     "fan-lv": 2,
     "meinshausen-buhlmann": 3,
-    "multiple-testing": 300,
+    "multiple-testing": 4,
+    "forking-paths": 3000,
 }
 
 
@@ -31,7 +32,7 @@ def test_each_study_shows_its_finding(name):
 
 def test_a_finding_that_fails_is_called_so():
     study = load_study("multiple-testing")
-    table = pd.DataFrame(dict(procedure=["same rows", *study.CORRECTED], error_rate=[1, 0.05, 0.2]))
+    table = pd.DataFrame(dict(procedure=[study.NAIVE, study.DEFAULT], error_rate=[1, 0.2]))
     assert str(study.conclude(table.assign(trials=1000))).startswith("NOT shown")
 
 

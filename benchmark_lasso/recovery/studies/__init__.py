@@ -16,6 +16,7 @@ STUDIES = (
     "fan-lv",
     "meinshausen-buhlmann",
     "multiple-testing",
+    "forking-paths",
 )
 
 

@@ -1,56 +1,112 @@
-"""P-values after selection, when y is pure noise."""
+"""P-values after selection: their error rate, their power and the coverage of their intervals."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmark_lasso.estimators.lasso import Lasso
-from benchmark_lasso.inference.corrections import bonferroni, holm
-from benchmark_lasso.inference.splitting import split_p_values, t_tests
+from benchmark_lasso.data.bundled import load_bundled
+from benchmark_lasso.data.simulation import simulate_design
+from benchmark_lasso.estimators.tuning import cross_validated_lasso
+from benchmark_lasso.inference.corrections import holm
+from benchmark_lasso.inference.least_squares import LeastSquares
+from benchmark_lasso.inference.splitting import INTERVAL_LEVEL, split_p_values
 from benchmark_lasso.recovery.studies import Finding
-from benchmark_lasso.recovery.studies.summary import average
+from benchmark_lasso.recovery.studies.summary import average, highest_rate
 
-TRIALS = 2000
-N, P, ALPHA, LEVEL = 100, 200, 0.2, 0.05
-CORRECTED = ["split rows, Bonferroni", "split rows, Holm"]
+TRIALS = 400
+N, P, EFFECTS, SNR, LEVEL = 100, 200, 5, 2.0, 0.05
+NAIVE, ONE_SPLIT, DEFAULT = "same rows", "one split", "split_p_values"
+
+# The columns tested, their adjusted p-values, and the ends of their intervals.
+Tests = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 def measure(trials: int, rng: np.random.Generator) -> pd.DataFrame:
     rows = []
-    for _ in range(trials):
-        X, y = rng.standard_normal((N, P)), rng.standard_normal(N)
-        _, naive = t_tests(X, y, np.flatnonzero(Lasso(ALPHA).fit(X, y).coef_))
-        split = split_p_values(X, y, Lasso(ALPHA))
-        procedures = {
-            "same rows": naive,
-            "same rows, Holm": holm(naive),
-            "split rows": split.p_values,
-            CORRECTED[0]: bonferroni(split.p_values),
-            CORRECTED[1]: split.adjusted,
-        }
-        rows += [
-            dict(procedure=name, error_rate=(p_values <= LEVEL).any())
-            for name, p_values in procedures.items()
-        ]
-    return average(rows, ["procedure"]).assign(trials=trials)
+    for design, draw, effects in _designs():
+        for _ in range(trials):
+            X, y, coef = _plant(draw(rng), effects, rng)
+            for procedure, (tested, adjusted, low, high) in _procedures(X, y):
+                truth, claimed = coef[tested], adjusted <= LEVEL
+                real = truth != 0
+                rows.append(
+                    dict(
+                        design=design,
+                        procedure=procedure,
+                        error_rate=(claimed & ~real).any(),
+                        power=(claimed & real).sum() / effects if effects else np.nan,
+                        intervals=(real & np.isfinite(low)).sum(),
+                        coverage=(real & np.isfinite(low) & (low <= truth) & (truth <= high)).sum(),
+                    )
+                )
+    table = average(rows, ["design", "procedure"]).drop(columns=["intervals_se", "coverage_se"])
+    return table.assign(coverage=table.coverage / table.intervals, trials=trials)
+
+
+def _designs() -> Iterator[tuple[str, Callable[[np.random.Generator], Any], int]]:
+    yield "pure noise", partial(simulate_design, N, P, "independent", 0.0, 1.0), 0
+    yield "independent", partial(simulate_design, N, P, "independent", 0.0, 1.0), EFFECTS
+    for design in ("autoregressive", "block"):
+        yield design, partial(simulate_design, N, P, design, 0.9, 1.0), EFFECTS
+    for design in ("diabetes_poly3", "cancer_poly2"):
+        X = load_bundled(design)[0]
+        yield design, partial(_some_rows, X), EFFECTS
+
+
+def _some_rows(X: Any, rng: np.random.Generator) -> Any:
+    return X[rng.choice(len(X), 2 * N, replace=False)]
+
+
+def _plant(X: Any, effects: int, rng: np.random.Generator) -> tuple[Any, np.ndarray, np.ndarray]:
+    """Effects of one size, since it is the missed ones that make a stand-in significant."""
+    X, coef = X / X.std(axis=0), np.zeros(X.shape[1])
+    coef[rng.choice(len(coef), effects, replace=False)] = rng.choice([-1.0, 1.0], effects)
+    signal = X @ coef
+    return X, signal + (signal.std() / SNR or 1.0) * rng.standard_normal(len(X)), coef
+
+
+def _procedures(X: Any, y: np.ndarray) -> Iterator[tuple[str, Tests]]:
+    half = len(y) // 2
+    yield NAIVE, _select_then_test(X, y, slice(None), slice(None))
+    yield ONE_SPLIT, _select_then_test(X, y, slice(half), slice(half, None))
+    result = split_p_values(X, y)
+    yield DEFAULT, (result.selected, result.adjusted, result.ci_low, result.ci_high)
+
+
+def _select_then_test(X: Any, y: np.ndarray, choosing: slice, testing: slice) -> Tests:
+    sizes = np.abs(cross_validated_lasso(X[choosing], y[choosing], True).coef_)
+    tested = np.argsort(-sizes)[: min(np.count_nonzero(sizes), len(y[testing]) // 2)]
+    if len(tested) == 0:
+        return tested, np.zeros(0), np.zeros(0), np.zeros(0)
+    fit = LeastSquares(X[testing], y[testing], tested, True).estimates()
+    return tested, holm(fit.p_values()), *fit.interval(INTERVAL_LEVEL)
 
 
 def conclude(table: pd.DataFrame) -> Finding:
-    rates = table.set_index("procedure").error_rate
-    allowed = LEVEL + 3 * np.sqrt(LEVEL * (1 - LEVEL) / table.trials.max())
-    figures = "; ".join(f"{name} {rate:.1%}" for name, rate in rates.items())
+    worst = table.groupby("procedure", sort=False).error_rate.max()
+    allowed = highest_rate(LEVEL, table.trials.max())
+    figures = "; ".join(f"{name} {rate:.1%}" for name, rate in worst.items())
     return Finding(
-        "On pure noise, naive p-values find effects, and split, corrected ones hold their level.",
-        bool(rates["same rows"] > 0.5 and rates[CORRECTED].max() <= allowed),
-        f"Trials with a false discovery at level {LEVEL:.0%}: {figures}.",
+        "P-values from the rows that selected break their level; split_p_values holds it.",
+        bool(worst[DEFAULT] <= allowed < worst[NAIVE]),
+        f"Trials with a false discovery at level {LEVEL:.0%}, on the worst design: {figures}.",
     )
 
 
 def draw(table: pd.DataFrame, figure: Any) -> None:
-    axes = figure.subplots()
-    axes.barh(table.procedure, table.error_rate, xerr=2 * table.error_rate_se)
-    axes.axvline(LEVEL, color="grey", linestyle="--", label=f"level {LEVEL:.0%}")
-    axes.set(xlabel="chance of a false discovery", xlim=(0, 1))
-    axes.invert_yaxis()
-    axes.legend(fontsize="small")
+    panels = figure.subplots(1, 2, sharey=True)
+    designs = table.design.unique()
+    for axes, metric in zip(panels, ["error_rate", "power"], strict=True):
+        for shift, (procedure, rows) in enumerate(table.groupby("procedure", sort=False), -1):
+            places, errors = np.arange(len(designs)) + shift / 4, 2 * rows[f"{metric}_se"]
+            axes.barh(places, rows[metric], 1 / 4, xerr=errors, label=procedure)
+    panels[0].axvline(LEVEL, color="grey", linestyle="--", label=f"level {LEVEL:.0%}")
+    panels[0].set_yticks(range(len(designs)), designs)
+    panels[0].set(
+        xlabel="chance of a false discovery", xlim=(0, 1), ylim=(len(designs) - 0.5, -0.5)
+    )
+    panels[1].set(xlabel="power", xlim=(0, 1))
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)

@@ -11,6 +11,11 @@ def average(rows: list[dict[str, Any]], keys: list[str]) -> pd.DataFrame:
     return groups.mean().join(groups.sem().add_suffix("_se")).reset_index()
 
 
+def highest_rate(level: float, trials: int) -> float:
+    """The highest measured rate that agrees with `level`: three standard errors above it."""
+    return level + 3 * (level * (1 - level) / trials) ** 0.5
+
+
 def draw_curves(axes: Any, table: pd.DataFrame, x: str, y: str, by: str) -> None:
     """One curve for each value of `by`, with bars of two standard errors, on a log axis."""
     for label, rows in table.groupby(by, sort=False):
