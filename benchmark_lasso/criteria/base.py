@@ -21,6 +21,8 @@ class Criterion(ABC):
     # Whether solvers are told the criterion's name. All but the lasso say it, so that a plugin
     # written for the lasso alone is never scored on a problem that it did not know it had.
     announced = True
+    # If not, `reg` is left out of the problem's name, and its values pose one problem.
+    takes_reg = True
     # For a criterion that draws at random: new at each repetition, and the same for all solvers.
     seed = 0
 

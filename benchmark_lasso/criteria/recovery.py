@@ -33,7 +33,9 @@ class NoiseLevel:
 
 
 class Recovery(Criterion):
-    """Scores against the truth or, without one, on rows that no solver sees. `reg` is unused."""
+    """Scores against the truth or, without one, on rows that no solver sees."""
+
+    takes_reg = False
 
     def skip_reason(self) -> str | None:
         return f"tuning needs at least {MIN_SAMPLES} rows" if len(self.y) < MIN_SAMPLES else None
