@@ -4,12 +4,14 @@
 lazy from benchmark_lasso.estimators.adaptive import AdaptiveLasso
 lazy from benchmark_lasso.estimators.dantzig import DantzigSelector
 lazy from benchmark_lasso.estimators.gauss_dantzig import GaussDantzig
+lazy from benchmark_lasso.estimators.information import LassoIC
 lazy from benchmark_lasso.estimators.lasso import Lasso
 lazy from benchmark_lasso.estimators.lasso_cv import LassoCV
 lazy from benchmark_lasso.estimators.neighborhood import NeighborhoodSelection
 lazy from benchmark_lasso.estimators.reductions import ConstrainedLasso, SqrtLasso
 lazy from benchmark_lasso.estimators.relaxed import RelaxedLasso
 lazy from benchmark_lasso.estimators.screening import SureScreening
+lazy from benchmark_lasso.estimators.stability import StabilitySelection
 lazy from benchmark_lasso.solve.dantzig import dantzig_path
 lazy from benchmark_lasso.solve.exact import exact_path
 lazy from benchmark_lasso.solve.lasso import lasso_path
@@ -22,9 +24,11 @@ __all__ = [
     "GaussDantzig",
     "Lasso",
     "LassoCV",
+    "LassoIC",
     "NeighborhoodSelection",
     "RelaxedLasso",
     "SqrtLasso",
+    "StabilitySelection",
     "SureScreening",
     "dantzig_path",
     "exact_path",

@@ -1,34 +1,45 @@
 """The adaptive lasso (Zou, 2006; Huang, Ma and Zhang, 2008)."""
 
 from collections.abc import Callable
-from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.linear_model import Ridge
-from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils._param_validation import StrOptions
 
 from benchmark_lasso.estimators import tuning
-from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.solve.columns import Columns
+from benchmark_lasso.estimators.parameters import NON_NEGATIVE, SELF_TUNED
+from benchmark_lasso.estimators.units import (
+    Standardize,
+    penalty_used,
+    product,
+    split_penalty,
+    standardizes,
+)
+from benchmark_lasso.solve.columns import WeightedColumns, rescaled
 from benchmark_lasso.solve.lasso import lasso_path
+from benchmark_lasso.solve.problem import Floats
 
 # The weights spread the knots of the path, so the grid goes deeper than the lasso's.
 GRID_DEPTH = 1e-5
 
 
-class AdaptiveLasso(LinearRegressor):
+class AdaptiveLasso(tuning.TwoStage):
     """The lasso with the penalty alpha * sum(|w_j| / |v_j| ** gamma), for a first estimate v.
 
     Parameters
     ----------
-    alpha : float or None
+    alpha : float, array of shape (p,) or None
         None chooses it by cross-validation, with the first stage refitted in each fold.
     gamma : float
     first_stage : "lasso", "ridge" or "marginal"
         The cross-validated lasso or ridge, or one regression per column. All work when p > n.
         A column whose first estimate is zero is left out.
     fit_intercept : bool
+    standardize : "auto" or bool
+        As in `RelaxedLasso`; only False leaves the first stage unstandardised. At gamma = 1 the
+        penalty has no units of X, and `alpha_` is one number.
     cv : int or splitter
 
     Attributes
@@ -37,73 +48,95 @@ class AdaptiveLasso(LinearRegressor):
     alpha_, weights_ : the penalty and the weights 1 / |v_j| ** gamma used.
     """
 
-    _parameter_constraints = {
-        "alpha": [Interval(Real, 0, None, closed="left"), None],
-        "gamma": [Interval(Real, 0, None, closed="left")],
+    _parameter_constraints = SELF_TUNED | {
+        "gamma": [NON_NEGATIVE],
         "first_stage": [StrOptions({"lasso", "ridge", "marginal"})],
-        "fit_intercept": ["boolean"],
         "cv": ["cv_object"],
     }
 
     def __init__(
         self,
-        alpha: float | None = None,
+        alpha: float | ArrayLike | None = None,
         gamma: float = 1.0,
         *,
         first_stage: str = "lasso",
         fit_intercept: bool = True,
+        standardize: Standardize = "auto",
         cv: Any = 5,
     ) -> None:
         self.alpha = alpha
         self.gamma = gamma
         self.first_stage = first_stage
         self.fit_intercept = fit_intercept
+        self.standardize = standardize
         self.cv = cv
 
-    def fit(self, X: Any, y: Any) -> Self:
-        self._validate_params()
-        X, y = self._validate(X, y, scan=False)
-        cv = self.cv
-        if self.alpha is None:
-            cv = list(tuning.folds(cv).split(X, y))  # both stages read the splits
-        first_estimate = self._tuned_first_stage(X, y, cv)
+    def _fit(self, columns: WeightedColumns, y: Floats, splits: Callable[[], list[Any]]) -> None:
+        cv = splits() if self.alpha is None or self.first_stage == "lasso" else None
+        first_estimate = self._tuned_first_stage(columns, y, cv)
+        # On standardised columns the penalty is s |w| / |s v| ** gamma, for a column of scale s.
+        power = 1 - self.gamma if standardizes(self.standardize, self.alpha) else 0
 
-        def weights(X: Any, y: np.ndarray) -> np.ndarray:
+        def plain_weights(columns: WeightedColumns) -> Floats:
             with np.errstate(divide="ignore"):
-                return 1 / np.abs(first_estimate(X, y)) ** self.gamma
+                return 1 / np.abs(first_estimate(columns)) ** self.gamma
 
-        self.weights_ = weights(X, y)
-        alpha = self.alpha
-        if alpha is None:
-            grid = tuning.alpha_grid(X, y, self.fit_intercept, self.weights_, GRID_DEPTH)
-            best = tuning.best_candidate(
-                X, y, lambda X, y: self._path(X, y, grid, weights(X, y)), cv
-            )
-            alpha = grid[best]
-        coefs, intercepts = self._path(X, y, [alpha], self.weights_)
-        self.alpha_, self.coef_, self.intercept_ = float(alpha), coefs[0], float(intercepts[0])
-        return self
+        self.weights_ = plain_weights(columns)
+        weights = self.weights_ * columns.scales**power
+        if self.alpha is None:
+            problem = dict(weights=weights, sample_weight=columns.counts)
+            grid = tuning.tuning_grid(columns.X, y, columns.center, GRID_DEPTH, **problem)
+
+            def path(fold: WeightedColumns) -> tuning.Models:
+                return _path(fold, y, grid, plain_weights(fold) * fold.scales**power)
+
+            alpha, factors = float(grid[tuning.best_weighted_candidate(columns, y, path, cv)]), None
+        else:
+            alpha, factors = split_penalty(self.alpha, columns.n_features)
+        coefs, intercepts = _path(columns, y, [alpha], product(weights, factors))
+        self.coef_, self.intercept_ = coefs[0], float(intercepts[0])
+        self.alpha_ = penalty_used(self, alpha, columns.scales**power if power else 1.0)
 
     def _tuned_first_stage(
-        self, X: Any, y: np.ndarray, cv: Any
-    ) -> Callable[[Any, np.ndarray], np.ndarray]:
+        self, columns: WeightedColumns, y: Floats, cv: Any
+    ) -> Callable[[WeightedColumns], Floats]:
         """The first stage with its own penalty fixed, ready to fit to any rows."""
+        standardize = bool(self.standardize)  # this penalty is always chosen here
+
+        def scales(columns: WeightedColumns) -> Floats:
+            return columns.scales if standardize else np.ones(columns.n_features)
+
         if self.first_stage == "lasso":
-            alphas = [tuning.cross_validated_lasso(X, y, self.fit_intercept, cv).alpha_]
-            return lambda X, y: self._path(X, y, alphas)[0][0]
-        if self.first_stage == "ridge":
-            penalty = tuning.cross_validated_ridge(X, y, self.fit_intercept).alpha_
-            ridge = Ridge(penalty, fit_intercept=self.fit_intercept, tol=1e-12)
-            return lambda X, y: tuning.fit_ridge(ridge, X, y).coef_
-        return self._marginal_slopes
+            lasso = tuning.cross_validated_lasso(
+                columns.X,
+                y,
+                columns.center,
+                cv,
+                sample_weight=columns.counts,
+                standardize=standardize,
+            )
+            return lambda fold: _path(fold, y, [lasso.alpha_], scales(fold))[0][0]
+        if self.first_stage == "marginal":
+            return lambda fold: fold.dot(y) * fold.inverse_norms**2
+        factors = 1 / scales(columns)
+        X = rescaled(columns.X, factors)
+        penalty = tuning.cross_validated_ridge(X, y, columns.center, columns.counts).alpha_
 
-    def _marginal_slopes(self, X: Any, y: np.ndarray) -> np.ndarray:
-        columns = Columns(X, self.fit_intercept)
-        return columns.dot(y) * columns.inverse_norms**2
+        def ridge(fold: WeightedColumns) -> Floats:
+            model = Ridge(penalty, fit_intercept=fold.center, tol=1e-12)
+            return tuning.fit_ridge(model, X, y, fold.counts).coef_ * factors
 
-    def _path(
-        self, X: Any, y: np.ndarray, alphas: Any, weights: np.ndarray | None = None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        settings: dict[str, Any] = dict(fit_intercept=self.fit_intercept, tol=tuning.TOLERANCE)
-        path = lasso_path(X, y, alphas=alphas, weights=weights, **settings)
-        return path.coefs, path.intercepts
+        return ridge
+
+
+def _path(columns: WeightedColumns, y: Floats, alphas: Any, weights: Any) -> tuning.Models:
+    path = lasso_path(
+        columns.X,
+        y,
+        alphas=alphas,
+        weights=weights,
+        fit_intercept=columns.center,
+        sample_weight=columns.counts,
+        tol=tuning.TOLERANCE,
+    )
+    return path.coefs, path.intercepts

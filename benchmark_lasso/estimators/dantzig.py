@@ -4,13 +4,17 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.solve.dantzig import dantzig_path
-from benchmark_lasso.solve.problem import non_negative
+from benchmark_lasso.estimators.base import LinearRegressor, row_counts
+from benchmark_lasso.estimators.parameters import CERTIFIED, NON_NEGATIVE
+from benchmark_lasso.estimators.pending import dantzig_path
+from benchmark_lasso.estimators.units import split_penalty
+from benchmark_lasso.solve.columns import WeightedColumns, rescaled
 
 
 class DantzigSelector(LinearRegressor):
     """Minimises ||w||_1 subject to ||X'(y - Xw - b)||_inf <= n alpha.
+
+    An `alpha` with one entry a column bounds each product, and weighs each |w_j|.
 
     Attributes
     ----------
@@ -19,15 +23,42 @@ class DantzigSelector(LinearRegressor):
         The dual vector that certifies the fit, and the gap: see `DantzigPath`.
     """
 
-    def __init__(self, alpha: float = 1.0, fit_intercept: bool = True, tol: float = 1e-9) -> None:
+    _parameter_constraints = CERTIFIED | {"alpha": [NON_NEGATIVE, "array-like"]}
+
+    def __init__(
+        self,
+        alpha: float | ArrayLike = 1.0,
+        fit_intercept: bool = True,
+        tol: float = 1e-9,
+        *,
+        standardize: bool = False,
+    ) -> None:
         self.alpha = alpha
         self.fit_intercept = fit_intercept
         self.tol = tol
+        self.standardize = standardize
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        alpha = non_negative("alpha", self.alpha)
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         X, y = self._validate(X, y, scan=False)
-        path = dantzig_path(X, y, alphas=[alpha], fit_intercept=self.fit_intercept, tol=self.tol)
-        self.coef_, self.intercept_ = path.coefs[0], path.intercepts[0]
-        self.dual_coef_, self.gap_ = path.duals[0], path.gaps[0]
+        alpha, factors = split_penalty(self.alpha, X.shape[1])
+        if factors is not None:
+            if self.standardize:
+                counts = row_counts(sample_weight, len(y))
+                factors = factors * WeightedColumns(X, self.fit_intercept, counts).scales
+            X = rescaled(X, 1 / factors)
+        path = dantzig_path(
+            X,
+            y,
+            alphas=[alpha],
+            fit_intercept=self.fit_intercept,
+            tol=self.tol,
+            sample_weight=sample_weight,
+            standardize=self.standardize and factors is None,
+        )
+        self.coef_ = path.coefs[0] if factors is None else path.coefs[0] / factors
+        self.intercept_, self.dual_coef_, self.gap_ = (
+            path.intercepts[0],
+            path.duals[0],
+            path.gaps[0],
+        )
         return self

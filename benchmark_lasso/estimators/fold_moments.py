@@ -65,7 +65,7 @@ def sums_of_others(parts: list[Floats], *outside: Floats) -> Iterator[Floats]:
     yield from sums_of_others(right, total(*left, *outside))
 
 
-def mean_squared_errors(test: Floats, path: Path) -> Floats:
+def errors_from_moments(test: Floats, path: Path) -> Floats:
     """On the test rows, for each of the path's solutions."""
     mix = np.column_stack([-path.coefs, np.ones(len(path.coefs)), -path.intercepts])
     return np.maximum(((mix @ test) * mix).sum(axis=1), 0) / test[-1, -1]

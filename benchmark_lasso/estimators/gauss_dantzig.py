@@ -1,32 +1,37 @@
 """The Gauss-Dantzig selector (Candès and Tao, 2007)."""
 
-from numbers import Real
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
+from numpy.typing import ArrayLike
 
-from benchmark_lasso.estimators.base import LinearRegressor
+from benchmark_lasso.estimators.dantzig import DantzigSelector
+from benchmark_lasso.estimators.parameters import NON_NEGATIVE, SELF_TUNED
 from benchmark_lasso.estimators.refit import refit
-from benchmark_lasso.estimators.tuning import estimate_noise, universal_alpha
-from benchmark_lasso.solve.columns import Columns
-from benchmark_lasso.solve.dantzig import dantzig_path
+from benchmark_lasso.estimators.tuning import TwoStage, estimate_noise, universal_alpha
+from benchmark_lasso.estimators.units import Standardize, penalty_used, standardizes
+from benchmark_lasso.solve.columns import WeightedColumns
+from benchmark_lasso.solve.problem import Floats
 
 THRESHOLD_IN_STANDARD_ERRORS = 0.25
 
 
-class GaussDantzig(LinearRegressor):
+class GaussDantzig(TwoStage):
     """Least squares on the columns whose Dantzig coefficient exceeds `threshold`.
 
     Parameters
     ----------
-    alpha : float or None
-        As in `DantzigSelector`. None is sigma max ||x_j|| sqrt(2 log p) / n.
+    alpha : float, array of shape (p,) or None
+        As in `DantzigSelector`. None is sigma ||x_j|| sqrt(2 log p) / n for column j.
     threshold : float or None
         In the coefficients' units. None is sigma / (4 ||x_j||) for column j.
     sigma : float or None
         The noise level for those two rules. None estimates it with a cross-validated lasso.
     fit_intercept : bool
+    standardize : "auto" or bool
+        As in `RelaxedLasso`. False gives every column the penalty of the longest.
+    cv : int or splitter
 
     Attributes
     ----------
@@ -34,40 +39,45 @@ class GaussDantzig(LinearRegressor):
     alpha_, dantzig_coef_ : the penalty used, and the first stage's coefficients.
     """
 
-    _parameter_constraints = {
-        "alpha": [Interval(Real, 0, None, closed="left"), None],
-        "threshold": [Interval(Real, 0, None, closed="left"), None],
-        "sigma": [Interval(Real, 0, None, closed="left"), None],
-        "fit_intercept": ["boolean"],
+    _parameter_constraints = SELF_TUNED | {
+        "threshold": [NON_NEGATIVE, None],
+        "sigma": [NON_NEGATIVE, None],
+        "cv": ["cv_object"],
     }
 
     def __init__(
         self,
-        alpha: float | None = None,
+        alpha: float | ArrayLike | None = None,
         threshold: float | None = None,
         *,
         sigma: float | None = None,
         fit_intercept: bool = True,
+        standardize: Standardize = "auto",
+        cv: Any = 5,
     ) -> None:
         self.alpha = alpha
         self.threshold = threshold
         self.sigma = sigma
         self.fit_intercept = fit_intercept
+        self.standardize = standardize
+        self.cv = cv
 
-    def fit(self, X: Any, y: Any) -> Self:
-        self._validate_params()
-        X, y = self._validate(X, y, scan=False)
-        columns = Columns(X, self.fit_intercept)
-        alpha, threshold = self.alpha, self.threshold
+    def _fit(self, columns: WeightedColumns, y: Floats, splits: Callable[[], list[Any]]) -> None:
+        X, counts, centre = columns.X, columns.counts, columns.center
+        alpha, standardize = self.alpha, standardizes(self.standardize, self.alpha)
+        threshold: Any = self.threshold
         if alpha is None or threshold is None:
-            sigma = estimate_noise(X, y, self.fit_intercept) if self.sigma is None else self.sigma
+            sigma = self.sigma
+            if sigma is None:
+                scaled = bool(self.standardize)
+                sigma = estimate_noise(X, y, centre, splits(), counts=counts, standardize=scaled)
             if alpha is None:
-                alpha = universal_alpha(columns, sigma)
+                alpha = universal_alpha(columns, sigma, standardize=standardize)
             if threshold is None:
                 threshold = THRESHOLD_IN_STANDARD_ERRORS * sigma * columns.inverse_norms
-        path = dantzig_path(X, y, alphas=[alpha], fit_intercept=self.fit_intercept)
-        self.alpha_, self.dantzig_coef_ = float(alpha), path.coefs[0]
+        selector = DantzigSelector(alpha, centre, standardize=standardize)
+        self.dantzig_coef_ = selector.fit(X, y, counts).coef_
+        self.alpha_ = penalty_used(self, alpha, columns.scales)
         support = np.flatnonzero(np.abs(self.dantzig_coef_) > threshold)
-        self.coef_ = np.zeros(X.shape[1])
-        self.coef_[support], self.intercept_ = refit(columns, y, support, self.fit_intercept)
-        return self
+        self.coef_ = np.zeros(columns.n_features)
+        self.coef_[support], self.intercept_ = refit(columns, y, support, centre)

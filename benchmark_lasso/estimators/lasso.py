@@ -1,23 +1,149 @@
-"""The lasso as a scikit-learn estimator."""
+"""The lasso and the elastic net as scikit-learn estimators."""
 
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
+from sklearn.utils.metadata_routing import UNUSED
 
 from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path
-from benchmark_lasso.solve.problem import non_negative
+from benchmark_lasso.estimators.parameters import FRACTION, LASSO_PATH, NON_NEGATIVE
+from benchmark_lasso.estimators.pending import lasso_path, map_on_threads
+from benchmark_lasso.estimators.sklearn_path import enet_path, sklearn_lasso_path
+from benchmark_lasso.estimators.units import product, split_penalty
+from benchmark_lasso.solve.lasso import MAX_ITER
+from benchmark_lasso.solve.path import Path
+from benchmark_lasso.solve.problem import Floats, as_penalty_weights
 
 
-class Lasso(LinearRegressor):
+class PathRegressor(LinearRegressor):
+    """An estimator whose parameters are those of `lasso_path`, and whose fit is a point of it."""
+
+    fit_intercept: bool
+    standardize: bool
+    tol: float
+    weights: ArrayLike | None
+    positive: bool
+    max_iter: int
+
+    def _path_options(self, p: int) -> dict[str, Any]:
+        return {
+            "fit_intercept": self.fit_intercept,
+            "standardize": self.standardize,
+            "tol": self.tol,
+            "weights": as_penalty_weights(self.weights, p),
+            "positive": self.positive,
+            "max_iter": self.max_iter,
+        }
+
+    def _adopt(self, fit: Path) -> None:
+        self.coef_, self.intercept_ = fit.coefs[0], fit.intercepts[0]
+        self.gap_: Any = fit.gaps[0]
+        self.dual_gap_: Any = self.gap_ * fit.objectives[0]
+        self.n_iter_: Any = max(fit.n_iter, 1)
+
+
+class ElasticNet(PathRegressor):
+    """Minimises ||y - Xw - b||² / (2n) + alpha (l1_ratio ||w||_1 + (1 - l1_ratio) ||w||² / 2).
+
+    The other parameters and the attributes are those of `Lasso`.
+    """
+
+    _parameter_constraints = LASSO_PATH | {
+        "alpha": [NON_NEGATIVE],
+        "l1_ratio": [FRACTION],
+        "warm_start": ["boolean"],
+    }
+
+    path = staticmethod(enet_path)
+
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        l1_ratio: float = 0.5,
+        *,
+        fit_intercept: bool = True,
+        standardize: bool = False,
+        tol: float = 1e-6,
+        weights: ArrayLike | None = None,
+        positive: bool = False,
+        warm_start: bool = False,
+        max_iter: int = MAX_ITER,
+        precompute: Any = False,
+        copy_X: bool = True,
+        random_state: Any = None,
+        selection: str = "cyclic",
+    ) -> None:
+        self.alpha: Any = alpha
+        self.l1_ratio = l1_ratio
+        self.fit_intercept = fit_intercept
+        self.standardize = standardize
+        self.tol = tol
+        self.weights = weights
+        self.positive = positive
+        self.warm_start = warm_start
+        self.max_iter = max_iter
+        self.precompute = precompute
+        self.copy_X = copy_X
+        self.random_state = random_state
+        self.selection = selection
+
+    __metadata_request__fit = {"check_input": UNUSED}
+
+    def fit(
+        self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None, check_input: bool = True
+    ) -> Self:
+        """`check_input` changes nothing: the checks ride on the solver's first pass over X."""
+        X, y = self._validate(X, y, scan=False)
+        p = X.shape[1]
+        alpha, factors = split_penalty(self.alpha, p)
+        options = self._path_options(p)
+        options["weights"] = product(options["weights"], factors)
+        options.update(l1_ratio=self.l1_ratio, sample_weight=sample_weight)
+        if y.ndim == 1:
+            (start,) = self._starts(1, p)
+            self._adopt(lasso_path(X, y, alphas=[alpha], coef_init=start, **options))
+        else:
+            self._fit_targets(X, y, alpha, options)
+        return self
+
+    def _starts(self, n_targets: int, p: int) -> Any:
+        if self.warm_start and hasattr(self, "coef_"):
+            earlier = np.atleast_2d(self.coef_)
+            if earlier.shape == (n_targets, p):
+                return earlier
+        return [None] * n_targets
+
+    def _fit_targets(self, X: Any, Y: Floats, alpha: float, options: dict[str, Any]) -> None:
+        starts = self._starts(Y.shape[1], X.shape[1])
+        fits = map_on_threads(
+            lambda k: lasso_path(X, Y[:, k], alphas=[alpha], coef_init=starts[k], **options),
+            range(Y.shape[1]),
+        )
+        if len(fits) == 1:
+            self._adopt(fits[0])
+        else:
+            self.coef_ = np.concatenate([fit.coefs for fit in fits])
+            self.gap_ = np.concatenate([fit.gaps for fit in fits])
+            self.dual_gap_ = self.gap_ * np.concatenate([fit.objectives for fit in fits])
+            self.n_iter_ = np.maximum([fit.n_iter for fit in fits], 1)
+        self.intercept_ = np.concatenate([fit.intercepts for fit in fits])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+class Lasso(ElasticNet):
     """Minimises ||y - Xw - b||² / (2n) + alpha * sum(weights * |w|).
 
-    The parameters are those of `lasso_path`. With `warm_start`, a fit starts from the previous
-    `coef_`. `precompute`, `copy_X`, `random_state` and `selection` are accepted so that code
-    written for scikit-learn runs; they change nothing, as the solver makes its own choices, is
-    deterministic and never writes to X. A 2-D y fits one model per column.
+    The parameters are those of `lasso_path`, and `alpha` may have one entry a column. With
+    `warm_start`, a fit starts from the previous `coef_`. `precompute`, `copy_X`, `random_state` and
+    `selection` are accepted so that code written for scikit-learn runs; they change nothing, as the
+    solver makes its own choices, is deterministic and never writes to X. A 2-D y fits one model per
+    column.
 
     Attributes
     ----------
@@ -30,70 +156,41 @@ class Lasso(LinearRegressor):
         How many working sets were tried.
     """
 
+    _parameter_constraints = LASSO_PATH | {
+        "alpha": [NON_NEGATIVE, "array-like"],
+        "warm_start": ["boolean"],
+    }
+
+    path = staticmethod(sklearn_lasso_path)
+
     def __init__(
         self,
-        alpha: float = 1.0,
+        alpha: float | ArrayLike = 1.0,
         fit_intercept: bool = True,
         tol: float = 1e-6,
         weights: ArrayLike | None = None,
         positive: bool = False,
         warm_start: bool = False,
         *,
+        standardize: bool = False,
         max_iter: int = MAX_ITER,
         precompute: Any = False,
         copy_X: bool = True,
         random_state: Any = None,
         selection: str = "cyclic",
     ) -> None:
+        super().__init__(
+            l1_ratio=1.0,
+            fit_intercept=fit_intercept,
+            standardize=standardize,
+            tol=tol,
+            weights=weights,
+            positive=positive,
+            warm_start=warm_start,
+            max_iter=max_iter,
+            precompute=precompute,
+            copy_X=copy_X,
+            random_state=random_state,
+            selection=selection,
+        )
         self.alpha = alpha
-        self.fit_intercept = fit_intercept
-        self.tol = tol
-        self.weights = weights
-        self.positive = positive
-        self.warm_start = warm_start
-        self.max_iter = max_iter
-        self.precompute = precompute
-        self.copy_X = copy_X
-        self.random_state = random_state
-        self.selection = selection
-
-    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        alpha = non_negative("alpha", self.alpha)
-        X, y = self._validate(X, y, scan=False)
-        targets = y.reshape(len(y), -1).T
-        starts: Any = [None] * len(targets)
-        if self.warm_start and hasattr(self, "coef_"):
-            earlier = np.atleast_2d(self.coef_)
-            if earlier.shape == (len(targets), X.shape[1]):
-                starts = earlier
-        fits = [
-            lasso_path(
-                X,
-                target,
-                alphas=[alpha],
-                fit_intercept=self.fit_intercept,
-                tol=self.tol,
-                weights=self.weights,
-                sample_weight=sample_weight,
-                positive=self.positive,
-                coef_init=start,
-                max_iter=self.max_iter,
-            )
-            for target, start in zip(targets, starts, strict=True)
-        ]
-
-        def per_target(values: list[Any]) -> Any:
-            return values[0] if len(values) == 1 else np.array(values)
-
-        self.coef_ = per_target([fit.coefs[0] for fit in fits])
-        intercepts = np.concatenate([fit.intercepts for fit in fits])
-        self.intercept_ = intercepts[0] if y.ndim == 1 else intercepts
-        self.gap_ = per_target([fit.gaps[0] for fit in fits])
-        self.dual_gap_ = per_target([fit.gaps[0] * fit.objectives[0] for fit in fits])
-        self.n_iter_ = per_target([max(fit.n_iter, 1) for fit in fits])
-        return self
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags

@@ -4,13 +4,17 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import validate_data
 
+from benchmark_lasso.estimators.base import DTYPES, column_names
+from benchmark_lasso.estimators.parameters import SELF_TUNED
 from benchmark_lasso.estimators.tuning import graph_alpha
-from benchmark_lasso.solve.columns import Columns
+from benchmark_lasso.estimators.units import Standardize, penalty_used, split_penalty, standardizes
+from benchmark_lasso.solve.columns import Columns, rescaled
 from benchmark_lasso.solve.neighborhood import neighborhood_lassos
 
 
@@ -19,25 +23,29 @@ class NeighborhoodSelection(BaseEstimator):
 
     Parameters
     ----------
-    alpha : float or None
-        The penalty of every regression, as in `Lasso`, on X as given. None standardises the
-        columns and takes the penalty that joins independent variables with probability `level`.
+    alpha : float, array of shape (p,) or None
+        The penalty of every regression, as in `Lasso`. With one entry a variable, a pair takes
+        the geometric mean of its two. None joins independent variables with probability `level`.
     rule : "and" or "or"
         Join two variables when both regressions select the other, or when either does.
     level : float
+    standardize : "auto" or bool
+        As in `RelaxedLasso`.
     tol : float
         As in `Lasso`.
 
     Attributes
     ----------
     edges_ : the joined pairs (j, k), j < k, one a row.
+    named_edges_ : the same pairs, by the names of a DataFrame's columns.
     adjacency_ : the same graph as a symmetric boolean array, built on each access.
     coef_ : a sparse array whose row j is the regression of column j, in the units of X.
     alpha_ : the penalty used.
     """
 
     _parameter_constraints = {
-        "alpha": [Interval(Real, 0, None, closed="left"), None],
+        "alpha": SELF_TUNED["alpha"],
+        "standardize": SELF_TUNED["standardize"],
         "rule": [StrOptions({"and", "or", "AND", "OR"})],
         "level": [Interval(Real, 0, 1, closed="neither")],
         "tol": [Interval(Real, 0, None, closed="neither")],
@@ -45,38 +53,48 @@ class NeighborhoodSelection(BaseEstimator):
 
     def __init__(
         self,
-        alpha: float | None = None,
+        alpha: float | ArrayLike | None = None,
         rule: str = "and",
         *,
         level: float = 0.05,
+        standardize: Standardize = "auto",
         tol: float = 1e-6,
     ) -> None:
         self.alpha = alpha
         self.rule = rule
         self.level = level
+        self.standardize = standardize
         self.tol = tol
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self._validate_params()
-        X = validate_data(
-            self, X, accept_sparse="csc", dtype=[np.float64, np.float32], ensure_min_samples=2
-        )
+        X = validate_data(self, X, accept_sparse="csc", dtype=DTYPES, ensure_min_samples=2)
         n_samples, n_features = X.shape
-        factors = np.ones(n_features)
+        columns, standardize = Columns(X, center=True), standardizes(self.standardize, self.alpha)
+        divisors = columns.scales if standardize else np.ones(n_features)
         if self.alpha is None:
-            X, factors = Columns(X, center=True).standardized()
-            self.alpha_ = graph_alpha(n_samples, n_features, self.level)
+            largest = 1.0 if standardize else columns.norms.max() ** 2 / n_samples
+            alpha = graph_alpha(n_samples, n_features, self.level) * largest
         else:
-            self.alpha_ = float(self.alpha)
-        alphas = np.full(n_features, self.alpha_)
+            alpha, factors = split_penalty(self.alpha, n_features)
+            if factors is not None:
+                divisors = divisors * np.sqrt(factors)
+        self.alpha_ = penalty_used(self, alpha, columns.scales**2)
+        if (divisors != 1).any():
+            X = rescaled(columns.X, 1 / divisors)
+        alphas = np.full(n_features, alpha)
         coef = sparse.coo_array(neighborhood_lassos(X, alphas, tol=self.tol))
         coef.eliminate_zeros()
-        coef.data *= factors[coef.col] / factors[coef.row]
+        coef.data *= divisors[coef.row] / divisors[coef.col]
         self.coef_ = coef.tocsr()
         chosen = self.coef_ != 0
         joined = chosen.multiply(chosen.T) if self.rule.lower() == "and" else chosen + chosen.T
         self.edges_ = np.column_stack(sparse.triu(joined, format="csr").nonzero())
         return self
+
+    @property
+    def named_edges_(self) -> np.ndarray:
+        return column_names(self)[self.edges_]
 
     @property
     def adjacency_(self) -> np.ndarray:

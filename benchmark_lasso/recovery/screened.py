@@ -7,7 +7,7 @@ from scipy import sparse
 
 from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.estimators.screening import SureScreening
-from benchmark_lasso.estimators.tuning import TOLERANCE, alpha_grid, best_candidate
+from benchmark_lasso.estimators.tuning import TOLERANCE, best_candidate, tuning_grid
 from benchmark_lasso.solve.lasso import lasso_path
 
 
@@ -20,7 +20,7 @@ class ScreenedLasso(LinearRegressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._validate(X, y)
-        alphas = alpha_grid(X, y, self.fit_intercept)
+        alphas = tuning_grid(X, y, self.fit_intercept)
         best = best_candidate(X, y, lambda X, y: self._path(X, y, alphas))
         coefs, intercepts = self._path(X, y, alphas[[best]])
         self.coef_, self.intercept_ = coefs.toarray()[0], float(intercepts[0])

@@ -17,30 +17,40 @@ def blocks(count: int, entries_each: float) -> Iterator[slice]:
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
-class Columns:
-    """Float64 arithmetic on the columns of X, less their `means` (zero unless `center`).
+def rescaled(X: Any, factors: np.ndarray) -> Any:
+    """A copy of X with each column multiplied by its factor."""
+    return sparse.csc_array(X @ sparse.diags_array(factors)) if sparse.issparse(X) else X * factors
 
-    `norms` holds their Euclidean norms, exactly zero for a column that centring empties.
+
+class WeightedColumns:
+    """The columns of X less their `means` (zero unless `center`), with row i counted `counts[i]`
+    times. `norms` holds their Euclidean norms, exactly zero for a column that centring empties.
     """
 
-    def __init__(self, X: Any, center: bool) -> None:
+    def __init__(self, X: Any, center: bool, counts: np.ndarray | None) -> None:
         X = as_matrix(X)
         if sparse.issparse(X):
             X = sparse.csc_array(X)
             if not X.has_canonical_format:
                 X = X.copy()
                 X.sum_duplicates()
-        self.X = X
+        self.X, self.center, self.counts = X, center, counts
         self.n_samples, self.n_features = X.shape
-        self.center = center
+        self.total = self.n_samples if counts is None else float(counts.sum())
         self.means, self.norms, _ = self._summary(np.zeros(self.n_samples))
-        rounding = 2 * np.finfo(float).eps * np.sqrt(self.n_samples) * np.abs(self.means)
+        self.norms *= np.sqrt(self.total / self.n_samples)
+        rounding = 2 * np.finfo(float).eps * np.sqrt(self.total) * np.abs(self.means)
         self.norms[self.norms <= rounding] = 0.0
 
     @property
     def inverse_norms(self) -> np.ndarray:
         """1 / norm, and zero for an empty column."""
         return np.divide(1, self.norms, out=np.zeros(self.n_features), where=self.norms > 0)
+
+    @property
+    def scales(self) -> np.ndarray:
+        """What standardising divides by: the root mean square, or 1 for an empty column."""
+        return np.where(self.norms > 0, self.norms / np.sqrt(self.total), 1.0)
 
     def dense(self, index: Any) -> np.ndarray:
         """The chosen columns as an array."""
@@ -49,17 +59,22 @@ class Columns:
 
     def dot(self, vector: np.ndarray) -> np.ndarray:
         """The inner product of every column with `vector`."""
-        return self._summary(vector)[2] * (self.norms > 0)
-
-    def _summary(self, vector: np.ndarray) -> np.ndarray:
-        return column_summary(make_design(self.X, vector, self.center))
+        return self._summary(vector)[2] * (self.norms > 0) * (self.total / self.n_samples)
 
     def standardized(self) -> tuple[Any, np.ndarray]:
-        """A copy of X with columns of norm sqrt(n), means aside, and the factors that made it."""
-        factors = np.sqrt(self.n_samples) * self.inverse_norms
-        if sparse.issparse(self.X):
-            return sparse.csc_array(self.X @ sparse.diags_array(factors)), factors
-        return self.X * factors, factors
+        """A copy of X with columns of mean square 1, means aside, and the factors that made it."""
+        factors = np.sqrt(self.total) * self.inverse_norms
+        return rescaled(self.X, factors), factors
+
+    def _summary(self, vector: np.ndarray) -> np.ndarray:
+        return column_summary(make_design(self.X, vector, self.center, self.counts))
+
+
+class Columns(WeightedColumns):
+    """Each row counts once, and the products among the columns are known too."""
+
+    def __init__(self, X: Any, center: bool) -> None:
+        super().__init__(X, center, None)
 
     def gram(self, index: Any) -> np.ndarray:
         """The inner products among the chosen columns."""

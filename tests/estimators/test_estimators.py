@@ -9,7 +9,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from benchmark_lasso import ConstrainedLasso, DantzigSelector, Lasso, LassoCV, SqrtLasso
+from benchmark_lasso import (
+    ConstrainedLasso,
+    DantzigSelector,
+    Lasso,
+    LassoCV,
+    LassoIC,
+    SqrtLasso,
+    StabilitySelection,
+)
 
 TIGHT = {"tol": 1e-12, "max_iter": 10**6}
 
@@ -20,7 +28,15 @@ def data():
 
 
 @parametrize_with_checks(
-    [Lasso(), LassoCV(alphas=10), DantzigSelector(), SqrtLasso(), ConstrainedLasso()]
+    [
+        Lasso(),
+        LassoCV(alphas=10),
+        DantzigSelector(),
+        SqrtLasso(),
+        ConstrainedLasso(),
+        LassoIC(),
+        StabilitySelection(n_subsamples=4),
+    ]
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

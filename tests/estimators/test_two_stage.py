@@ -15,7 +15,6 @@ from benchmark_lasso import (
     SureScreening,
 )
 from benchmark_lasso.estimators import tuning
-from benchmark_lasso.recovery.screened import ScreenedLasso
 
 TUNED = [
     RelaxedLasso(),
@@ -23,7 +22,6 @@ TUNED = [
     AdaptiveLasso(first_stage="ridge"),
     AdaptiveLasso(gamma=2, first_stage="marginal"),
     GaussDantzig(),
-    ScreenedLasso(),
 ]
 
 
@@ -104,11 +102,12 @@ def test_path_tuning_agrees_with_a_grid_search(problem):
     X, y = problem
     search = GridSearchCV(
         RelaxedLasso(phi=0.5),
-        {"alpha": tuning.alpha_grid(X, y, True)},
+        {"alpha": tuning.tuning_grid(X, y, True)},
         scoring="neg_mean_squared_error",
         cv=tuning.folds(2),
     )
-    assert RelaxedLasso(phi=0.5, cv=2).fit(X, y).alpha_ == search.fit(X, y).best_params_["alpha"]
+    model = RelaxedLasso(phi=0.5, cv=2, standardize=False)
+    assert model.fit(X, y).alpha_ == search.fit(X, y).best_params_["alpha"]
 
 
 @pytest.mark.parametrize("gamma", [0, 1, 2])

@@ -1,0 +1,147 @@
+"""No penalty that an estimator chooses depends on units, and each can be given back."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from benchmark_lasso import (
+    AdaptiveLasso,
+    ConstrainedLasso,
+    DantzigSelector,
+    GaussDantzig,
+    Lasso,
+    LassoCV,
+    LassoIC,
+    NeighborhoodSelection,
+    RelaxedLasso,
+    SqrtLasso,
+    StabilitySelection,
+)
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+GIVEN_BACK = [
+    RelaxedLasso(phi=0.5),
+    AdaptiveLasso(),
+    AdaptiveLasso(gamma=2, first_stage="ridge"),
+    AdaptiveLasso(gamma=0.5, first_stage="marginal"),
+    GaussDantzig(),
+]
+TUNED = [
+    *GIVEN_BACK,
+    RelaxedLasso(),
+    SqrtLasso(tol=1e-10),
+    LassoIC(),
+    LassoIC("aic"),
+    LassoCV(alphas=20, standardize=True, rule="1se", tol=1e-10),
+    StabilitySelection(n_subsamples=10, max_false=3),
+]
+
+
+def draw(seed):
+    """Columns of equal scale, wide or tall, and units and origins to move them to."""
+    rng = np.random.default_rng(seed)
+    n, p = [(50, 70), (90, 12)][seed % 2]
+    X = rng.standard_normal((n, p)) + 0.5 * rng.standard_normal((n, 1))
+    y = X[:, :3] @ [3, -2, 1.5] + rng.standard_normal(n)
+    units = 10 ** rng.uniform(-5, 5, p) * rng.choice([-1, 1], p)
+    return X, y, units, 10 ** rng.uniform(-1, 3, p)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("estimator", TUNED, ids=str)
+def test_tuning_ignores_units_origins_and_layout(estimator, seed):
+    X, y, units, origins = draw(seed)
+    layout = np.asarray if seed < 2 else sparse.csc_array
+    plain = clone(estimator).fit(X, y).coef_
+    moved = clone(estimator).fit(layout((X + origins) * units), 1e-4 * (y + 50)).coef_
+    assert plain[0] > 0
+    np.testing.assert_allclose(moved * units * 1e4, plain, rtol=1e-4)
+
+
+@pytest.mark.parametrize("standardize", ["auto", True, False])
+@pytest.mark.parametrize("estimator", GIVEN_BACK, ids=str)
+def test_a_refit_at_its_own_alpha_is_the_same_model(estimator, standardize):
+    X, y, units, _ = draw(0)
+    X = X * np.abs(units) ** 0.2
+    tuned = clone(estimator).set_params(standardize=standardize).fit(X, y)
+    again = clone(tuned).set_params(alpha=tuned.alpha_).fit(X, y)
+    np.testing.assert_allclose(again.coef_, tuned.coef_, rtol=1e-5)
+    np.testing.assert_array_equal(again.alpha_, tuned.alpha_)
+
+
+@pytest.mark.parametrize("standardize", ["auto", True])
+def test_a_graph_refitted_at_its_own_alpha_keeps_its_edges(standardize):
+    X, y, units, _ = draw(1)
+    X = np.column_stack([X * units, y, np.ones(len(y))])
+    graph = NeighborhoodSelection(standardize=standardize).fit(X)
+    again = clone(graph).set_params(alpha=graph.alpha_).fit(X)
+    assert again.edges_.tolist() == graph.edges_.tolist() != []
+
+
+def test_the_square_root_lasso_is_the_lasso_at_its_alpha():
+    X, y, units, _ = draw(0)
+    model = SqrtLasso(tol=1e-12).fit(X * units, y)
+    lasso = Lasso(model.alpha_, tol=1e-12).fit(X * units, y)
+    np.testing.assert_allclose(lasso.coef_, model.coef_, rtol=1e-5)
+
+
+def test_the_square_root_lasso_selects_nothing_from_noise():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((70, 2000))
+    assert sum(SqrtLasso().fit(X, y).coef_.any() for y in rng.standard_normal((40, 70))) <= 2
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csc_array])
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        Lasso(0.2, tol=1e-12, weights=np.arange(70) % 3),
+        DantzigSelector(0.3),
+        SqrtLasso(2.0, tol=1e-12),
+        ConstrainedLasso(4.0, tol=1e-12),
+        RelaxedLasso(0.3, 0.5),
+        AdaptiveLasso(0.1, 2, first_stage="marginal"),
+        GaussDantzig(0.3, sigma=1),
+    ],
+    ids=lambda estimator: type(estimator).__name__,
+)
+def test_standardize_is_a_scaler_in_a_pipeline(estimator, layout):
+    X, y, units, origins = draw(0)
+    X, weight = (X + origins) * units, np.arange(50) % 4
+    scaler = StandardScaler().fit(X, sample_weight=weight)
+    theirs = clone(estimator).fit(scaler.transform(X), y, weight)
+    ours = clone(estimator).set_params(standardize=True).fit(layout(X), y, weight)
+    np.testing.assert_allclose(ours.coef_ * scaler.scale_, theirs.coef_, atol=1e-5)
+    np.testing.assert_allclose(ours.predict(X), theirs.predict(scaler.transform(X)), atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_each_fold_is_standardised_by_its_own_rows(seed):
+    X, y, units, _ = draw(seed)
+    X, alphas = X * units, [1.0, 0.1]
+    pipeline = make_pipeline(StandardScaler(), Lasso(tol=1e-12))
+    search = GridSearchCV(pipeline, {"lasso__alpha": alphas}, scoring="neg_mean_squared_error")
+    model = LassoCV(alphas=alphas, standardize=True, tol=1e-12).fit(X, y)
+    np.testing.assert_allclose(model.mse_mean_, -search.fit(X, y).cv_results_["mean_test_score"])
+
+
+@pytest.mark.parametrize("estimator", [*TUNED[:2], *TUNED[4:-2]], ids=str)
+def test_whole_weights_repeat_rows_and_others_are_relative(estimator):
+    X, y, _, _ = draw(1)
+    counts = np.arange(90) % 3
+    rows = np.repeat(np.arange(90), counts)
+    weighted, repeated = clone(estimator), clone(estimator)
+    if "cv" in estimator.get_params():
+        splits = list(KFold(3).split(X))
+        weighted.set_params(cv=splits)
+        repeated.set_params(cv=[[np.isin(rows, part) for part in split] for split in splits])
+    expected = repeated.fit(X[rows], y[rows]).coef_
+    np.testing.assert_allclose(weighted.fit(X, y, counts).coef_, expected, atol=1e-5)
+    plain = clone(estimator).fit(X, y).coef_
+    shares = np.full(90, 1 / 90)
+    np.testing.assert_allclose(clone(estimator).fit(X, y, shares).coef_, plain, atol=1e-5)
