@@ -15,7 +15,7 @@ lazy from benchmark_lasso.estimators.stability import StabilitySelection
 lazy from benchmark_lasso.solve.dantzig import dantzig_path
 lazy from benchmark_lasso.solve.exact import exact_path
 lazy from benchmark_lasso.solve.lasso import lasso_path
-lazy from benchmark_lasso.solve.plot import plot_path
+lazy from benchmark_lasso.solve.plot import plot_cross_validation, plot_path
 
 __all__ = [
     "AdaptiveLasso",
@@ -33,5 +33,6 @@ __all__ = [
     "dantzig_path",
     "exact_path",
     "lasso_path",
+    "plot_cross_validation",
     "plot_path",
 ]
