@@ -1,15 +1,7 @@
-from typing import Any
-
-import numpy as np
-
-from benchmark_lasso.estimators.relaxed import RelaxedLasso
-from benchmark_lasso.recovery.solver import RecoverySolver
+from benchmark_lasso.recovery.solver import MethodSolver
 
 
-class Solver(RecoverySolver):
+class Solver(MethodSolver):
     """The relaxed lasso, with both of its parameters cross-validated."""
 
     name = "relaxed-lasso"
-
-    def select(self, X: Any, y: np.ndarray) -> Any:
-        return RelaxedLasso(fit_intercept=self.fit_intercept).fit(X, y)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 
+from benchmark_lasso.estimators.selection import fitted_effects
 from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.lasso import lasso_path
 
@@ -52,35 +52,7 @@ def generous_lasso(
 
 def chosen_by(selector: Any, X: Any, y: np.ndarray, fit_intercept: bool) -> np.ndarray:
     """The choice of an estimator with `coef_` or `get_support`, or of a pipeline ending in one."""
-    model = clone(selector).fit(X, y)
-    origins = np.arange(X.shape[1])
-    if isinstance(model, Pipeline):
-        if len(model) > 1:
-            origins, X = _origins(model[:-1], X), model[:-1].transform(X)
-        model = model[-1]
-    columns = Columns(X, fit_intercept)
-    if hasattr(model, "get_support"):
-        marginal = np.abs(columns.dot(y)) * columns.inverse_norms
-        return origins[_ranked(marginal * model.get_support())]
-    coef = np.asarray(getattr(model, "coef_", ()))
-    if coef.shape != origins.shape:
-        raise ValueError(
-            "selector must have, once fitted, get_support or a coef_ with one entry per column."
-        )
-    return origins[_ranked(np.abs(coef) * columns.norms)]
-
-
-def _origins(steps: Pipeline, X: Any) -> np.ndarray:
-    """The column of X behind each column that the steps put out."""
-    names = getattr(steps, "feature_names_in_", [f"x{j}" for j in range(X.shape[1])])
-    places = {name: place for place, name in enumerate(names)}
-    try:
-        return np.array([places[name] for name in steps.get_feature_names_out(names)], np.intp)
-    except (AttributeError, KeyError) as error:
-        raise ValueError(
-            "A pipeline's steps may only scale and select columns, and must keep their names in "
-            f"get_feature_names_out, so that its choice can be traced to X: {error}"
-        ) from error
+    return _ranked(fitted_effects(clone(selector).fit(X, y), X, fit_intercept))
 
 
 def _ranked(effects: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from scipy import sparse
 from benchmark_lasso.criteria.recovery import KNOWN_SIGMA, NoiseLevel
 from benchmark_lasso.estimators.tuning import estimate_noise
 from benchmark_lasso.plugin.solver import CriterionSolver
+from benchmark_lasso.recovery.methods import METHODS
 from benchmark_lasso.solve.columns import Columns
 
 NOISE_CHOICES = ["estimated", KNOWN_SIGMA]
@@ -64,3 +65,16 @@ class RecoverySolver(CriterionSolver):
         if noise not in NOISE_CHOICES:
             raise ValueError(f"noise must be one of {NOISE_CHOICES}, not {noise!r}.")
         return noise == KNOWN_SIGMA
+
+
+class MethodSolver(RecoverySolver):
+    """The method of `METHODS` that has this plugin's name."""
+
+    def cannot_solve(self, **problem: Any) -> str | None:
+        return METHODS[self.name].refusal(problem["X"]) or super().cannot_solve(**problem)
+
+    def select(self, X: Any, y: np.ndarray) -> Any:
+        options = {name: getattr(self, name) for name in self.parameters}
+        if options.pop("noise", None):
+            options["sigma"] = self.sigma(X, y)
+        return METHODS[self.name].fit(X, y, self.fit_intercept, **options)

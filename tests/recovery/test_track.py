@@ -11,13 +11,12 @@ from benchopt.runner import run_benchmark
 from scipy import sparse
 
 from benchmark_lasso.criteria.recovery import KNOWN_SIGMA, NoiseLevel
+from benchmark_lasso.recovery.methods import METHODS
 from benchmark_lasso.runs.suites import shipped_suites
 
 ROOT = Path(__file__).parents[2]
-METHODS = [
-    entry if isinstance(entry, str) else next(iter(entry))
-    for entry in yaml.safe_load(shipped_suites()["recovery"].read_text())["solver"]
-]
+# test_methods.py fits the others, which need compiling or an environment of their own.
+ENTERED = [name for name in METHODS if name not in ("mcp-cv", "scad-cv", "best-subset")]
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +35,14 @@ def pose(folder, X, y, truth=None, **settings):
 
 
 def methods(folder):
-    for plugin, parameters in Benchmark(folder).check_solver_patterns(METHODS):
-        ((key, values),) = parameters.items() or [(None, [None])]
+    for plugin, parameters in Benchmark(folder).check_solver_patterns(ENTERED):
+        ((key, values),) = (parameters or plugin.parameters).items() or [(None, [None])]
         yield from (plugin.get_instance(**({key: value} if key else {})) for value in values)
+
+
+def test_the_suite_enters_every_method():
+    entries = yaml.safe_load(shipped_suites()["recovery"].read_text())["solver"]
+    assert {name if isinstance(name, str) else next(iter(name)) for name in entries} == {*METHODS}
 
 
 def reachable_arrays(root):
