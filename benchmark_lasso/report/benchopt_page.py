@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 from benchopt import BasePlot
 
-from benchmark_lasso.report import leaderboards
+from benchmark_lasso.report import leaderboards, recovery_page
 from benchmark_lasso.report.analysis import Analysis, analyse
+from benchmark_lasso.report.cells import footnotes
 from benchmark_lasso.report.files import from_table
 from benchmark_lasso.report.names import format_accuracy
 from benchmark_lasso.report.rules import HEADLINE
@@ -113,12 +114,12 @@ def _tables(analysis: Analysis) -> Views:
         for race in sorted(board.races, key=lambda race: race.accuracy != HEADLINE)
     ]
     for scored in analysis.recovery:
-        tables += [(scored.field.title, t) for t in leaderboards.recovery_tables(scored)]
+        tables += [(scored.field.title, t) for t in recovery_page.tables(scored)]
     views = []
     for label, cells in tables:
         cells = cells.replace({"rank": {"-": "none"}})  # the page would sort a dash to the top
         view = {
-            "title": _inert(". ".join([label, *leaderboards.footnotes(cells)])),
+            "title": _inert(". ".join([label, *footnotes(cells)])),
             "columns": list(cells.columns),
             "data": cells.map(_inert_cell).to_numpy().tolist(),
         }

@@ -8,11 +8,12 @@ import pandas as pd
 
 from benchmark_lasso.report.analysis import Analysis, analyse
 from benchmark_lasso.report.field import Field
-from benchmark_lasso.report.figures import write_figures
+from benchmark_lasso.report.figures import as_pdfs
 from benchmark_lasso.report.files import STATUS_COLUMNS, read_file
 from benchmark_lasso.report.leaderboards import as_text
 from benchmark_lasso.report.page import render_page
 from benchmark_lasso.report.tables import write_csv
+from benchmark_lasso.report.writing import write_whole
 
 
 def write_report(results_files: Sequence[Path], out: Path) -> str:
@@ -27,9 +28,11 @@ def write_report(results_files: Sequence[Path], out: Path) -> str:
     }
     for name, table in tables.items():
         write_csv(table, out / name)
-    figures = write_figures(analysis, out / "figures")
-    downloads = [*tables, *(f"figures/{name}" for name in figures)]
-    (out / "index.html").write_text(render_page(analysis, downloads), encoding="utf-8")
+    figures = {f"figures/{name}": content for name, content in as_pdfs(analysis).items()}
+    (out / "figures").mkdir(exist_ok=True)
+    for name, content in figures.items():
+        write_whole(out / name, content)
+    write_whole(out / "index.html", render_page(analysis, [*tables, *figures]))
     return as_text(analysis)
 
 

@@ -107,7 +107,7 @@ def _table(
     table["time"] = np.exp(np.log(cells["time"]).groupby(cells["solver"]).mean())
     entered = table.loc[methods, "problems"].to_numpy()
     ranks = significance.standings(methods, entered, tests, SCORE_MARGIN).drop(columns="loss")
-    table = ranks.join(table, on="solver").astype({"rank": "Int64"})
+    table = ranks.join(table, on="solver").astype({"rank": "Int64", "worst_rank": "Int64"})
     return table[[*table.columns.drop("p_holm"), "p_holm"]]
 
 

@@ -123,7 +123,8 @@ def standings(
 ) -> pd.DataFrame:
     """Rank, standing, loss against the best and p-value against the first, in order of merit.
 
-    A solver's rank is one more than the number that beat it, significantly and by the margin.
+    A solver's rank is one more than the number that beat it, significantly and by the margin;
+    its worst rank is the last place that those it beats leave open.
     ``entered`` counts each solver's problems; losses are taken through one that entered most.
     """
     beaten_by = (tests.p <= LEVEL) & (tests.loss >= margin)
@@ -132,10 +133,13 @@ def standings(
     loss = tests.loss[:, reference] - np.nanmin(tests.loss[:, reference])
     compared = ~np.isnan(loss)
     rank = np.where(compared, 1.0 + beaten_by.sum(axis=1), np.nan)
+    worst = np.where(compared, np.maximum(compared.sum() - beaten_by.sum(axis=0), rank), np.nan)
     top = rank == np.nanmin(rank)
     leading = "tie" if top.sum() > 1 else "best" if compared.sum() > 1 else "unopposed"
     standing = np.where(top, leading, np.where(compared, "behind", "not compared"))
-    table = pd.DataFrame({"rank": rank, "solver": solvers, "standing": standing, "loss": loss})
+    table = pd.DataFrame(
+        {"rank": rank, "worst_rank": worst, "solver": solvers, "standing": standing, "loss": loss}
+    )
     table = table.sort_values(["rank", "loss", "solver"])
     return table.assign(p_holm=tests.p[table.index, table.index[0]])
 

@@ -122,7 +122,7 @@ def _table(field: Field, time: Array, log_time: Array, tests: Comparisons) -> pd
     )
     # A solver that reached nothing has only charges for times, so it gets no rank.
     racing = np.flatnonzero(solved)
-    ranks = pd.DataFrame(columns=["rank", "solver", "standing", "loss", "p_holm"])
+    ranks = pd.DataFrame(columns=["rank", "worst_rank", "solver", "standing", "loss", "p_holm"])
     if racing.size:
         pairs = np.ix_(racing, racing)
         ranks = significance.standings(
@@ -132,7 +132,7 @@ def _table(field: Field, time: Array, log_time: Array, tests: Comparisons) -> pd
             np.log(TIME_MARGIN),
         )
     table = pd.concat([ranks.merge(table, on="solver"), table[solved == 0]], ignore_index=True)
-    table = table.astype({"rank": "Int64", "loss": float, "p_holm": float})
+    table = table.astype({"rank": "Int64", "worst_rank": "Int64", "loss": float, "p_holm": float})
     table["standing"] = table["standing"].fillna("not reached")
     table["slowdown"] = np.exp(table.pop("loss"))
     return table[[*table.columns.drop("p_holm"), "p_holm"]]

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from benchmark_lasso.report.writing import write_whole
+
 # A spreadsheet evaluates a cell that starts with one of these, even after blanks. It may also
 # split at a semicolon or a tab, whatever the quoting, depending on its locale.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
@@ -14,7 +16,7 @@ _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 def write_csv(frame: pd.DataFrame, path: Path | str) -> None:
     """Write without the index; text that would run as a formula gets a leading apostrophe."""
     inert = frame.map(_as_text).rename(columns=_as_text)
-    inert.to_csv(path, index=False, encoding="utf-8")
+    write_whole(Path(path), inert.to_csv(index=False, lineterminator="\n"))
 
 
 def _as_text(cell: Any) -> Any:

@@ -53,7 +53,7 @@ def opened(browser, path, width=1280, stand_ins=None):
 
 
 def legend(page, plot):
-    return page.locator(f"{plot} .legendtext").all_text_contents()
+    return page.locator(f"{plot} + .legend button").all_text_contents()
 
 
 def test_plots_are_drawn_controls_work_and_names_stay_text(browser, mixed_report):
@@ -73,7 +73,7 @@ def test_plots_are_drawn_controls_work_and_names_stay_text(browser, mixed_report
         assert page.inner_text(".leaderboard:visible") != before[0]
         assert page.inner_text("#heatmap") != before[1]
 
-        page.click("#heatmap tbody th:text-is('a reg=0.1')")
+        page.click("#heatmap tbody button:text-is('a reg=0.1')")
         assert "dense" in legend(page, "#curves")
         page.select_option("#problem", index=0)
         assert "dense" not in legend(page, "#curves")
