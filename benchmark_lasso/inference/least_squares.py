@@ -1,5 +1,6 @@
 """Least squares with its t-tests and intervals. They hold for columns chosen without this y."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from benchmark_lasso.solve.columns import BLOCK_ENTRIES, Columns
 
 # Relative sizes under this are rounding error.
 NEGLIGIBLE = 1e-10
+FEWEST_DEGREES = 0.5
 
 
 class Estimates(NamedTuple):
@@ -17,7 +19,7 @@ class Estimates(NamedTuple):
 
     coef: np.ndarray
     errors: np.ndarray
-    freedom: int
+    freedom: Any
 
     def p_values(self) -> np.ndarray:
         return 2 * special.stdtr(self.freedom, -np.abs(self.coef) / self.errors)
@@ -56,7 +58,26 @@ class LeastSquares:
         errors = np.sqrt(self.squares / self.freedom * self.inflation)
         return self.in_units(self.unit_coef, errors, self.freedom)
 
-    def in_units(self, coef: np.ndarray, errors: np.ndarray, freedom: int) -> Estimates:
+    def robust_estimates(self) -> Estimates:
+        """Also for noise that is skewed, or larger in some rows than in others.
+
+        Each error is the larger of the usual one and the HC2 sandwich's. Its degrees of freedom
+        count the rows that carry the effect: k - 1 for a label that k rows have.
+        """
+        variances, fourth_powers = np.zeros((2, len(self.unit_coef)))
+        for rows, units in _unit_rows(self.columns):
+            basis = units @ self.whitening
+            influence = (basis @ self.whitening.T) ** 2
+            lifts = 1 / np.maximum(1 - (basis**2).sum(axis=1), NEGLIGIBLE)
+            variances += (lifts * (self.response[rows] - units @ self.unit_coef) ** 2) @ influence
+            fourth_powers += lifts @ influence**2
+        variances = np.maximum(variances, self.squares / self.freedom * self.inflation)
+        freedom = self.inflation**2 / np.maximum(fourth_powers, np.finfo(float).tiny)
+        # One row alone cannot tell an effect from an outlier.
+        errors = np.where(freedom > FEWEST_DEGREES, np.sqrt(variances), np.inf)
+        return self.in_units(self.unit_coef, errors, freedom.clip(FEWEST_DEGREES, self.freedom))
+
+    def in_units(self, coef: np.ndarray, errors: np.ndarray, freedom: Any) -> Estimates:
         """Estimates for the unit columns, as estimates for X's own."""
         norms = np.where(self.columns.norms > 0, self.columns.norms, 1.0)
         return Estimates(coef / norms, errors / norms, freedom)
@@ -69,13 +90,17 @@ class LeastSquares:
 
 def _compressed(columns: Columns, response: np.ndarray) -> np.ndarray:
     """The unit columns, then the response, in as few rows as keep their inner products."""
-    width, scales = columns.n_features + 1, columns.inverse_norms
-    X = columns.X.tocsr() if sparse.issparse(columns.X) else columns.X
-    step = max(BLOCK_ENTRIES // width, 2 * width)
-    triangle = np.empty((0, width))
-    for start in range(0, columns.n_samples, step):
-        rows = X[start : start + step]
-        rows = ((rows.toarray() if sparse.issparse(rows) else rows) - columns.means) * scales
-        block = np.column_stack([rows, response[start : start + step]])
+    triangle = np.empty((0, columns.n_features + 1))
+    for rows, units in _unit_rows(columns):
+        block = np.column_stack([units, response[rows]])
         triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
     return triangle
+
+
+def _unit_rows(columns: Columns) -> Iterator[tuple[slice, np.ndarray]]:
+    X = columns.X.tocsr() if sparse.issparse(columns.X) else columns.X
+    step = max(BLOCK_ENTRIES // columns.n_features, 2 * columns.n_features)
+    for start in range(0, columns.n_samples, step):
+        rows = slice(start, start + step)
+        block = X[rows].toarray() if sparse.issparse(X) else X[rows]
+        yield rows, (block - columns.means) * columns.inverse_norms

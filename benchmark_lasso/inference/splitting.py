@@ -85,7 +85,7 @@ def split_p_values(
     selector : an estimator with `coef_` or `get_support`, or a pipeline that ends in one
         Its choice is cut to the largest effects, at most half as many as the testing rows. The
         default is a lasso on standardised columns; or, if X has at least twice as many rows as
-        columns, no selection and no split, since least squares on all of X is then exact.
+        columns, no selection and no split: least squares on all of X, with robust errors.
     keep : indices or names
         Columns that are in every model, unpenalised.
     progress : callable
@@ -108,7 +108,7 @@ def split_p_values(
         )
     correct = CORRECTIONS[correction]
     if selector is None and p <= min(n // 2, MOST_TESTED):
-        fit = LeastSquares(X, y, range(p), fit_intercept).estimates()
+        fit = LeastSquares(X, y, range(p), fit_intercept).robust_estimates()
         return _result(np.arange(p), _evidence(fit, correct, INTERVAL_LEVEL), 0, p, names)
 
     most = min((n - n_choosing) // 2, MOST_TESTED)

@@ -27,7 +27,7 @@ class CrossValidatedConcave(LinearRegressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._validate(X, y)
-        alphas = tuning_grid(X, y, self.fit_intercept)
+        alphas = tuning_grid(X, y, self.fit_intercept, standardize=True)
         best = best_candidate(X, y, lambda X, y: self._path(X, y, alphas))
         coefs, intercepts = self._path(X, y, alphas[: best + 1])
         self.coef_, self.intercept_ = coefs[-1].copy(), float(intercepts[-1])

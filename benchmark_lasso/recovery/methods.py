@@ -27,7 +27,7 @@ class Method:
     takes_weights: bool = False
 
     def fit(self, X: Any, y: np.ndarray, fit_intercept: bool, **options: Any) -> Any:
-        """A model with `coef_` and `intercept_`. The columns of X must have equal norms."""
+        """A model with `coef_` and `intercept_`. It takes the columns of X as they are."""
         return getattr(recipes, self.recipe)(X, y, fit_intercept, **options)
 
 
@@ -96,16 +96,24 @@ class Selection(NamedTuple):
 
 
 def fit_method(
-    name: str, X: Any, y: Any, *, keep: Sequence[int] = (), fit_intercept: bool = True
+    name: str,
+    X: Any,
+    y: Any,
+    *,
+    keep: Sequence[int] = (),
+    fit_intercept: bool = True,
+    standardize: bool = True,
 ) -> Selection:
-    """Fit a method to X in any units. The columns `keep` are left unpenalised."""
+    """Fit a method to the standardised columns of X, with the columns `keep` unpenalised."""
     if name not in METHODS:
         raise ValueError(f"Unknown method {name!r}. Choose from: {', '.join(METHODS)}.")
     method, columns, y = METHODS[name], Columns(X, fit_intercept), np.asarray(y, dtype=np.float64)
     kept = column_indices(keep, columns.n_features)
     if reason := method.refusal(columns.X):
         raise ValueError(f"{name}: {reason}")
-    standard, factors = columns.standardized()
+    standard, factors = (
+        columns.standardized() if standardize else (columns.X, np.ones(columns.n_features))
+    )
     if len(kept) == 0 or method.takes_weights:
         weights = {"weights": 1.0 - np.isin(np.arange(len(factors)), kept)} if len(kept) else {}
         model = method.fit(standard, y, fit_intercept, **weights)

@@ -39,11 +39,12 @@ def lasso_ebic(X: Any, y: np.ndarray, fit_intercept: bool, weights: Any = None) 
 
 
 def lasso_thresholded(X: Any, y: np.ndarray, fit_intercept: bool, weights: Any = None) -> Any:
-    """The threshold is the universal one, sigma sqrt(2 log p / n)."""
+    """The threshold is the universal one, sqrt(2 log p) standard errors."""
     lasso, columns = lasso_cv(X, y, fit_intercept, weights), Columns(X, fit_intercept)
     freedom = max(len(y) - int(np.count_nonzero(lasso.coef_)) - fit_intercept, 1)
     sigma = float(np.linalg.norm(y - lasso.predict(X)) / np.sqrt(freedom))
-    threshold = tuning.universal_alpha(columns, sigma) * (1 if weights is None else weights)
+    threshold = tuning.universal_alpha(columns, sigma, standardize=True) / columns.scales
+    threshold *= 1 if weights is None else weights
     support, coef = np.flatnonzero(np.abs(lasso.coef_) > threshold), np.zeros(X.shape[1])
     coef[support], intercept = refit(columns, y, support, fit_intercept)
     return Linear(coef, intercept)

@@ -50,6 +50,11 @@ def test_partialling_out_equals_a_zero_penalty(problem):
     assert fit.intercept == pytest.approx(expected.intercept_)
 
 
+def test_columns_can_be_left_in_their_units(problem):
+    fit = fit_method("lasso-1se", *problem, standardize=False)
+    assert fit.coef == pytest.approx(Lasso(fit.model.alpha_, tol=1e-10).fit(*problem).coef_)
+
+
 def test_iterating_finds_a_variable_that_is_uncorrelated_with_y():
     rng = np.random.default_rng(0)
     X = rng.standard_normal((150, 1000))

@@ -27,11 +27,31 @@ def textbook(X, y):
 
 
 @pytest.mark.parametrize("layout", [np.array, sparse.csr_array])
-def test_a_tall_table_gets_the_textbook_answer(problem, layout):
+def test_a_tall_table_gets_least_squares_with_sandwich_errors(problem, layout):
     X, y = problem[0][:, :9], problem[1]
+    plain = LeastSquares(layout(X), y, range(9), True).estimates()
+    assert [plain.p_values(), *plain.interval(0.05)] == pytest.approx(textbook(X, y))
+    design = np.column_stack([X, np.ones(60)])
+    inverse = np.linalg.pinv(design)
+    squares = (y - design @ inverse @ y) ** 2 / (1 - np.diag(design @ inverse))
+    robust = LeastSquares(layout(X), y, range(9), True).robust_estimates()
+    assert robust.errors == pytest.approx(
+        np.maximum(np.sqrt(inverse**2 @ squares)[:9], plain.errors)
+    )
     result = split_p_values(layout(X), y)
-    assert result.n_splits == 0
-    assert [result.p_values, result.ci_low, result.ci_high] == pytest.approx(textbook(X, y))
+    assert result.n_splits == 0 and result.coef == pytest.approx((inverse @ y)[:9])
+    assert result.p_values == pytest.approx(robust.p_values())
+
+
+@pytest.mark.parametrize("noise", ["skewed", "rare class", "uneven"])
+def test_a_tall_table_holds_the_level_without_gaussian_noise(noise):
+    rng, false = np.random.default_rng(0), 0
+    for _ in range(200):
+        X, y = rng.standard_normal((200, 10)), rng.standard_normal(200)
+        X[:, 1:] = X[:, 1:] > 2  # labels that a few rows have
+        y = {"skewed": np.exp(y), "rare class": y > 1.6, "uneven": y * np.exp(X[:, 0])}[noise]
+        false += len(split_p_values(X, y).significant()) > 0
+    assert false <= 10
 
 
 def test_the_worst_rival_is_that_of_refitting_with_each(problem):
