@@ -68,7 +68,8 @@ class LeastSquares:
         for rows, units in _unit_rows(self.columns):
             basis = units @ self.whitening
             influence = (basis @ self.whitening.T) ** 2
-            lifts = 1 / np.maximum(1 - (basis**2).sum(axis=1), NEGLIGIBLE)
+            leverages = (basis**2).sum(axis=1) + self.columns.center / len(self.response)
+            lifts = 1 / np.maximum(1 - leverages, NEGLIGIBLE)
             variances += (lifts * (self.response[rows] - units @ self.unit_coef) ** 2) @ influence
             fourth_powers += lifts @ influence**2
         variances = np.maximum(variances, self.squares / self.freedom * self.inflation)
