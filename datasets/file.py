@@ -4,12 +4,13 @@ from typing import Any
 
 from benchmark_lasso.plugin.on_request import RequestedDataset, file_digest
 from benchmark_lasso.tables.options import FileOptions
+lazy from benchmark_lasso.tables.files import load_file
 
 OPTIONS = asdict(FileOptions())
 
 
 class Dataset(RequestedDataset):
-    """Your own file: CSV, a spreadsheet, Parquet, .npz or svmlight."""
+    """Your own file: a table, or a matrix and its response."""
 
     name = "file"
     parameters: dict[str, list[Any]] = {
@@ -23,18 +24,20 @@ class Dataset(RequestedDataset):
     def save_parameters(self, **parameters: Any) -> None:
         if parameters.get("path") is not None:
             # Workers may start in another folder.
-            parameters["path"] = str(Path(str(parameters["path"])).expanduser().absolute())
+            path = Path(str(parameters["path"])).expanduser().absolute()
+            # A worker is given the digest, so that it loads the very file that the results name.
+            parameters = {"sha256": file_digest(path), **parameters, "path": str(path)}
         super().save_parameters(**parameters)
 
     def published(self, parameters: dict[str, Any]) -> dict[str, Any]:
         if self.path is None:
             return parameters
-        path = Path(self.path)
-        return parameters | {"path": path.name, "sha256": file_digest(path)}
+        return parameters | {"path": Path(self.path).name}
 
     def load(self) -> tuple[Any, Any]:
-        from benchmark_lasso.tables.files import load_file  # every run imports every plugin
-
         options = FileOptions(**{option: getattr(self, option) for option in OPTIONS})
         loaded = load_file(self.path, options, needs_target=self.plant == 0)
+        if file_digest(Path(self.path)) != self.sha256:
+            raise ValueError(f"{Path(self.path).name} was changed during the run. Run it again.")
+        self.notes = loaded.public_notes
         return loaded.X, loaded.y

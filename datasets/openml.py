@@ -2,8 +2,10 @@ from typing import Any
 
 from benchmark_lasso.plugin.on_request import RequestedDataset
 from benchmark_lasso.tables.options import FileOptions
+lazy from benchmark_lasso.data.downloads import fetch_openml_data
+lazy from benchmark_lasso.tables.files import load_content
 
-OPTIONS = ("target", "standardize", "drop_missing", "exclude")
+OPTIONS = ("standardize", "drop_missing", "impute", "exclude", "categorical", "keep")
 
 
 class Dataset(RequestedDataset):
@@ -13,15 +15,16 @@ class Dataset(RequestedDataset):
     parameters: dict[str, list[Any]] = {
         "dataset": [None],
         "version": ["active"],
+        "target": [None],
         **{option: [getattr(FileOptions, option)] for option in OPTIONS},
         **RequestedDataset.PLANTING,
     }
     request = "dataset"
-    how_to_request = 'downloads only when asked, as in -d "openml[dataset=tecator]"'
+    how_to_request = 'downloads only when asked, as in -d "openml[dataset=cpu_act]"'
 
     def load(self) -> tuple[Any, Any]:
-        from benchmark_lasso.data.downloads import load_openml  # every run imports every plugin
-
-        options = FileOptions(**{option: getattr(self, option) for option in OPTIONS})
-        loaded = load_openml(self.dataset, self.version, options)
+        content, target = fetch_openml_data(self.dataset, self.version, self.target)
+        options = FileOptions(target, **{option: getattr(self, option) for option in OPTIONS})
+        loaded = load_content(f"OpenML's {self.dataset}", content, options)
+        self.notes = loaded.public_notes
         return loaded.X, loaded.y

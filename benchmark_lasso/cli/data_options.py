@@ -1,10 +1,13 @@
-"""The options that say how to read a user's file, shared by `describe` and `run`."""
+"""The options that say how to read a user's file, shared by the commands that take one."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import click
+from click.core import ParameterSource
+
+from benchmark_lasso.tables.refusal import Refusal
 
 # Each name is a parameter of the `file` dataset.
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -19,15 +22,24 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         multiple=True,
         help="One-hot encode a column, whatever it holds. Repeatable.",
     ),
+    "keep": dict(
+        metavar="COLUMN",
+        multiple=True,
+        help="Use a column of numbers as it is, though it looks like an identifier. Repeatable.",
+    ),
+    "impute": dict(
+        is_flag=True, default=None, help="Fill gaps with the median, or with a label of their own."
+    ),
     "drop_missing": dict(
         is_flag=True, default=None, help="Drop the rows with a missing or non-numeric value."
     ),
     "standardize": dict(
         default=None, help="Give the features mean 0 and variance 1.  [default: standardize]"
     ),
+    "header": dict(default=None, help="Whether the first row holds names, if there is a doubt."),
     "separator": dict(metavar="CHAR", help="What separates cells: a character, tab or space."),
     "decimal": dict(metavar="[point|comma]", help="The decimal mark, if the file leaves a doubt."),
-    "sheet": dict(metavar="NAME", help="The spreadsheet's sheet, if several hold a table."),
+    "sheet": dict(metavar="NAME", help="The sheet, object or archived file, if there are several."),
     "encoding": dict(metavar="NAME", help="The text's encoding.  [default: utf-8]"),
 }
 
@@ -46,15 +58,34 @@ def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
             for name, value in values.items()
             if value not in (None, ())
         }
-        return command(*args, file_options=given, **kwargs)
+        try:
+            return command(*args, file_options=given, **kwargs)
+        except Refusal as refusal:
+            refusal.command = _typed_command(click.get_current_context())
+            raise
 
     decorated: Callable[..., Any] = gather
     for name, settings in reversed(_OPTIONS.items()):
         flag = f"--{name.replace('_', '-')}"
-        if name == "standardize":
-            flag += "/--no-standardize"
+        if name in ("standardize", "header"):
+            flag += f"/--no-{name}"
         decorated = click.option(flag, **settings)(decorated)
     return decorated
+
+
+def _typed_command(context: click.Context) -> list[str]:
+    words = ["benchmark-lasso", str(context.info_name)]
+    for parameter in context.command.params:
+        if context.get_parameter_source(str(parameter.name)) != ParameterSource.COMMANDLINE:
+            continue
+        given = context.params[str(parameter.name)]
+        flag = parameter.opts[:1] if isinstance(parameter, click.Option) else []
+        for value in given if isinstance(given, tuple) else [given]:
+            if isinstance(value, bool):
+                words += flag if value else parameter.secondary_opts[:1]
+            else:
+                words += [*flag, str(value)]
+    return words
 
 
 def echo_notes(notes: dict[str, str]) -> None:

@@ -6,6 +6,10 @@ from typing import Any
 import click
 
 from benchmark_lasso.cli.data_options import data_options, echo_notes
+lazy from benchmark_lasso.criteria.design import CentredData
+lazy from benchmark_lasso.tables.files import load_file
+lazy from benchmark_lasso.tables.options import FileOptions
+lazy from benchmark_lasso.theory.diagnostics import describe_design
 
 
 @click.command()
@@ -14,13 +18,8 @@ from benchmark_lasso.cli.data_options import data_options, echo_notes
 def describe(file: Path, file_options: dict[str, Any]) -> None:
     """Show how FILE is read, and what its design is like.
 
-    FILE is CSV or TSV, a spreadsheet, Parquet, .npz or svmlight.
+    FILE is a text table, a spreadsheet, Parquet, Feather, ARFF, Stata, R, MATLAB, NumPy or LIBSVM.
     """
-    from benchmark_lasso.criteria.design import CentredData
-    from benchmark_lasso.tables.files import load_file
-    from benchmark_lasso.tables.options import FileOptions
-    from benchmark_lasso.theory.diagnostics import describe_design
-
     loaded = load_file(file, FileOptions(**file_options))
     X, y = loaded.X, loaded.y
     assert y is not None

@@ -1,77 +1,209 @@
 """Turn a table into a design and a response, and say what was done to each column."""
 
-import re
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
-from benchmark_lasso.tables.columns import Variable, interpret, is_empty
-from benchmark_lasso.tables.loaded import Loaded
+from benchmark_lasso.tables.columns import (
+    Variable,
+    as_labels,
+    interpret,
+    mark_missing_codes,
+    vet_labels,
+    vet_numbers,
+)
+from benchmark_lasso.tables.gaps import MISSING_LABEL, Gaps, complete_rows, counted, rows_to_keep
+from benchmark_lasso.tables.loaded import IMPUTED, LEFT_OUT, ROWS_DROPPED, Loaded
 from benchmark_lasso.tables.matrix import Matrix
-from benchmark_lasso.tables.numerals import choose_decimal
+from benchmark_lasso.tables.numerals import read_numbers
 from benchmark_lasso.tables.options import FileOptions
-from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_all, loosely, quoted
+from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.rows import filled_rows, is_empty, summary_rows
+from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_all, quoted
 
 _SPARSE_BELOW = 0.1  # the density under which an encoded table is stored sparse
-_FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
-_SUMMARY_LABELS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 def encode_table(table: Table, options: FileOptions) -> Loaded:
     """Empties `table` on the way, so that a large one's text and numbers are not both held."""
-    names = [column.name for column in table.columns]
-    target = _locate_target(options.target, names)
-    excluded = locate_all(options.exclude, names)
-    categorical = locate_all(options.categorical, names)
-    if target in excluded:
-        raise ValueError(f"The target, {quoted(names[target])}, is among the excluded columns.")
+    return _Encoder(table, options).encode()
 
-    filled = _filled_rows(table)
-    left_out = {position: "excluded" for position in excluded} | _unnamed_columns(table, filled)
-    used = [position for position in range(len(names)) if position not in left_out]
-    decimal = options.decimal_mark or choose_decimal(
-        table, [table.columns[position] for position in used if position not in categorical]
-    )
-    usable = _without_summary_row(table, filled, options.drop_missing)
 
-    variables = {}
-    for position in used:
-        column = table.columns[position]
-        variable = interpret(column, table.row_numbers, filled, decimal, position in categorical)
-        if variable.n_unusable < filled.sum():
-            variables[position] = variable
-        elif position == target:
-            raise ValueError(f"The target, {quoted(column.name)}, has no values.")
+class _Encoder:
+    """Columns are known by their positions throughout, because names may repeat."""
+
+    def __init__(self, table: Table, options: FileOptions) -> None:
+        self.table, self.options = table, options
+        self.rows = filled_rows(table)
+        self.unnamed = [p for p, column in enumerate(table.columns) if not column.name]
+        for position in self.unnamed:
+            table.columns[position].name = f"column {position + 1}"
+        self.margins = {p for p in self.unnamed if is_empty(table.columns[p], self.rows).all()}
+        self.names = [column.name for column in table.columns]
+        self.target = _locate_target(options.target, self.names)
+        self.categorical = locate_all(options.categorical, self.names)
+        self.kept = locate_all(options.keep, self.names) | self.categorical
+        self.left_out = dict.fromkeys(locate_all(options.exclude, self.names), "excluded")
+        if self.target in self.left_out:
+            raise ValueError(f"The target, {quoted(self.names[self.target])}, is excluded.")
+        self.variables: dict[int, Variable] = {}
+        self.gaps: dict[int, Gaps] = {}
+
+    def encode(self) -> Loaded:
+        table = self.table
+        used = [
+            p for p in range(len(self.names)) if p not in self.left_out and p not in self.margins
+        ]
+        numeric = [
+            table.columns[p]
+            for p in used
+            if p not in self.categorical and (p == self.target or not table.columns[p].is_labels)
+        ]
+        read_numbers(table, numeric, self.options.decimal_mark)
+        pa.default_memory_pool().release_unused()
+        dropped = self._drop_summaries()
+        units = {p: f" ({unit})" for p in used if (unit := table.columns[p].unit)}
+        self._interpret(used)
+        dropped += self._settle_gaps()
+
+        notes, y, name = {}, None, None
+        if self.target is not None:
+            name = self.names[self.target]
+            y, notes["target"] = _response(self.variables.pop(self.target))
+        if not self.variables:
+            raise ValueError(f"No column is left to serve as a feature: {self._reasons()}.")
+        numbers = [v.name + units.get(p, "") for p, v in self.variables.items() if not v.levels]
+        labels = [f"{v.name} ({listed(v.levels, 5)})" for v in self.variables.values() if v.levels]
+        notes |= {
+            "numeric columns": listed(numbers) or "none",
+            "one-hot encoded": listed(labels) or "none",
+            LEFT_OUT: self._reasons() or "none",
+            ROWS_DROPPED: "; ".join(dropped) or "none",
+        }
+        if self.options.impute:
+            notes[IMPUTED] = counted(list(self.gaps.values())) or "none"
+        X, origins = _assemble(self._features())
+        return Loaded(X, y, notes, table.row_numbers[self.rows], name, origins)
+
+    def _reasons(self) -> str:
+        reasons = [f"{self.names[p]} ({why})" for p, why in sorted(self.left_out.items())]
+        return listed(reasons, limit=200)
+
+    def _drop_summaries(self) -> list[str]:
+        is_summary = summary_rows(self.table.columns, self.rows)
+        numbers = self.table.row_numbers[self.rows[is_summary]]
+        self.rows = self.rows[~is_summary]
+        rows = f"row{'s' * (numbers.size > 1)} {listed([str(n) for n in numbers], 10)}"
+        return [f"{numbers.size:,}, of sums or means ({rows})"] if numbers.size else []
+
+    def _interpret(self, used: list[int]) -> None:
+        problems: list[Problem] = []
+        for position in used:
+            column = self.table.columns[position]
+            try:
+                self._admit(position, column)
+            except Doubt as doubt:
+                if position == self.target:
+                    raise ValueError(
+                        doubt.problems[0].text.partition(", or pass")[0] + "."
+                    ) from None
+                problems += doubt.problems
+            column.text = column.numbers = None
+        if problems and not self.variables.keys() - {self.target}:
+            # Excluding them all would leave nothing.
+            problems = [replace(p, remedy=("keep", p.remedy[1])) for p in problems if p.remedy]
+        if problems:
+            raise Doubt(*problems)
+
+    def _admit(self, position: int, column: Column) -> None:
+        if position in self.categorical:
+            variable = as_labels(column, self.rows)
+        elif column.is_labels and column.numbers is None:
+            variable = as_labels(column, self.rows, ("", "?"))
         else:
-            left_out[position] = "empty"
-        column.text = column.numbers = None
-    dropped = _drop_unusable_rows(list(variables.values()), filled, usable, options.drop_missing)
+            variable = interpret(column, self.rows, self.table.row_numbers)
+        reason = "empty" if np.isnan(variable.values).all() else self._vet(position, variable)
+        missing = np.flatnonzero(np.isnan(variable.values))
+        if position == self.target and reason:
+            raise ValueError(f"The target, {quoted(column.name)}, has no values.")
+        if missing.size and not (reason or self.options.impute or position == self.target):
+            reason = "one value" if variable.has_one_value() else None
+        if reason:
+            self.left_out[position] = reason
+            return
+        self.variables[position] = variable
+        if missing.size:
+            cell = column.cell(self.rows[missing[0]])
+            self.gaps[position] = Gaps(column.name, missing, cell, position == self.target)
 
-    notes = {}
-    y = None
-    if target is not None:
-        y, notes["target"] = _response(variables.pop(target))
-    for position, variable in list(variables.items()):
-        if variable.levels is not None and position not in categorical:
-            _refuse_respellings(variable)
-        if variable.levels is not None and len(variable.levels) == 1:
-            left_out[position] = "one value"
-            del variables[position]
-    if not variables:
-        raise ValueError("No column is left to serve as a feature.")
-    features = list(variables.values())
-    variables.clear()
-    notes |= _column_notes(features)
-    reasons = [f"{names[p] or 'unnamed'} ({why})" for p, why in sorted(left_out.items()) if why]
-    notes["columns left out"] = listed(reasons, len(reasons)) or "none"
-    notes["rows dropped"] = dropped
-    origins = [
-        (variable.name, label)
-        for variable in features
-        for label in (variable.levels or [None])[len(variable.levels or ()) == 2 :]
-    ]
-    name = None if target is None else names[target]
-    return Loaded(_assemble(features), y, notes, table.row_numbers[usable], name, origins)
+    def _vet(self, position: int, variable: Variable) -> str | None:
+        if position not in self.kept:
+            mark_missing_codes(variable)
+        if position in self.kept or position == self.target:
+            return None
+        if position in self.unnamed:
+            is_first = all(p in self.margins for p in range(position))
+            if is_first and (variable.values % 1 == 0).all():
+                return "row labels"
+            text = f"Column {position + 1} has no name. Name it, or pass --exclude or --keep."
+            raise Doubt(Problem(text, ("exclude", variable.name)))
+        if variable.levels is None:
+            return vet_numbers(variable)
+        return vet_labels(variable, self.table.columns[position].is_labels)
+
+    def _settle_gaps(self) -> list[str]:
+        # A column that the dropped rows would leave with one value must not cost any.
+        while self.options.drop_missing and not self.options.impute:
+            complete = complete_rows(list(self.gaps.values()), self.rows.size)
+            if complete.sum() < max(2, self.rows.size / 2):
+                break
+            idle = (
+                p
+                for p in self.gaps
+                if p != self.target and self.variables[p].has_one_value(complete)
+            )
+            if (position := next(idle, None)) is None:
+                break
+            self.left_out[position] = "one value"
+            del self.variables[position], self.gaps[position]
+
+        row_numbers = self.table.row_numbers[self.rows]
+        kept, note = rows_to_keep(list(self.gaps.values()), row_numbers, self.options)
+        self.rows = self.rows[kept]
+        for position, variable in list(self.variables.items()):
+            gaps = self.gaps.pop(position, None)
+            missing = np.flatnonzero(np.isnan(variable.values[kept])) if gaps else np.empty(0)
+            if variable.levels and missing.size:
+                variable.values = np.nan_to_num(variable.values, nan=len(variable.levels))
+                variable.levels.append(MISSING_LABEL)
+            variable.keep(kept)
+            if position != self.target and (
+                missing.size == self.rows.size or len(variable.levels or ()) == 1
+            ):
+                self.left_out[position] = "one value"
+                del self.variables[position]
+            elif gaps and missing.size:
+                self.gaps[position] = replace(gaps, rows=missing)
+        return [note] if note else []
+
+    def _features(self) -> list[Variable]:
+        """The variables, each number with gaps now followed by its indicator."""
+        uses = Counter(self.names)
+        features = []
+        for position in list(self.variables):
+            variable = self.variables.pop(position)
+            if uses[variable.name] > 1:
+                variable.name += f" (column {position + 1})"
+            features.append(variable)
+            if position in self.gaps and variable.levels is None:
+                is_missing = np.isnan(variable.values)
+                median = np.median(variable.values[~is_missing].astype(float))
+                variable.values = np.where(is_missing, median, variable.values)
+                features.append(Variable(variable.name, is_missing, ["", MISSING_LABEL]))
+        return features
 
 
 def _locate_target(target: str | None, names: list[str]) -> int | None:
@@ -86,150 +218,43 @@ def _locate_target(target: str | None, names: list[str]) -> int | None:
     return first
 
 
-def _filled_rows(table: Table) -> np.ndarray:
-    blank = np.arange(table.row_numbers.size)
-    for column in table.columns:
-        if blank.size:
-            blank = blank[is_empty(column, blank)]
-    filled = np.ones(table.row_numbers.size, dtype=bool)
-    filled[blank] = False
-    if not filled.any():
-        raise ValueError("The table has a header but no rows.")
-    return filled
-
-
-def _unnamed_columns(table: Table, filled: np.ndarray) -> dict[int, str]:
-    """Margins, which need no mention, and the row labels that R and pandas write first."""
-    rows = np.flatnonzero(filled)
-    reasons = {}
-    for position, column in enumerate(table.columns):
-        if column.name:
-            continue
-        empty = is_empty(column, rows)
-        if empty.all():
-            reasons[position] = ""
-        elif position == len(reasons) and not empty.any() and _has_labels(column, rows):
-            reasons[position] = "row labels"
-        else:
-            index = rows[empty.argmin()]
-            raise ValueError(
-                f"Column {position + 1} has no name, but holds {quoted(column.cell(index))} in "
-                f"row {table.row_numbers[index]}. Name it in the header, or delete it."
-            )
-    return reasons
-
-
-def _has_labels(column: Column, rows: np.ndarray) -> bool:
-    return not any(_FRACTION.fullmatch(column.cell(row)) for row in rows[:20])
-
-
-def _without_summary_row(table: Table, filled: np.ndarray, drop: bool) -> np.ndarray:
-    """A spreadsheet's closing row of totals would pass for an observation."""
-    usable = filled.copy()
-    *_, before, last = [0, *np.flatnonzero(filled)[-2:]]
-    for column in table.columns[:2]:
-        label = column.cell(last)
-        if label.lower().rstrip(":") not in _SUMMARY_LABELS or column.text is None:
-            continue
-        if before and label not in column.text[: int(last)].unique().to_pylist():
-            if not drop:
-                raise ValueError(
-                    f"Row {table.row_numbers[last]} is labelled {quoted(label)}, so it is not an "
-                    "observation. Delete it, or pass --drop-missing."
-                )
-            usable[last] = False
-    return usable
-
-
-def _drop_unusable_rows(
-    variables: list[Variable], filled: np.ndarray, usable: np.ndarray, allowed: bool
-) -> str:
-    faulty = [variable for variable in variables if variable.n_unusable]
-    for variable in faulty:
-        usable &= ~np.isnan(variable.values)
-    n_rows, n_dropped = filled.sum(), filled.sum() - usable.sum()
-    counts = listed((f"{v.name}: {v.n_unusable:,}" for v in faulty), len(faulty), limit=8)
-    if faulty and not allowed:
-        raise ValueError(
-            f"{faulty[0].complaint} In all, {n_dropped:,} of {n_rows:,} rows have such a cell "
-            f"({counts}). Correct them, drop those rows with --drop-missing, or leave a column "
-            "out with --exclude."
-        )
-    if not usable.any():
-        raise ValueError(
-            f"Every row has a missing or non-numeric value ({counts}). "
-            "Leave the worst columns out with --exclude."
-        )
-    for variable in variables:
-        variable.keep(usable)
-    if not faulty:
-        return "1, a row of totals" if n_dropped else "none"
-    return f"{n_dropped:,} of {n_rows:,}, for missing or non-numeric values ({counts})"
-
-
 def _response(variable: Variable) -> tuple[np.ndarray, str]:
-    name = listed([variable.name], 1)
+    name = listed([variable.name])
     if variable.levels is None:
-        return np.array(variable.values), name
+        return variable.values.astype(float), name
     if len(variable.levels) != 2:
         raise ValueError(
             f"The target, {quoted(variable.name)}, must hold numbers or two classes, but holds: "
-            f"{listed(variable.levels, len(variable.levels), limit=5)}."
+            f"{listed(variable.levels, 5)}."
         )
     low, high = map(quoted, variable.levels)
     return 2.0 * variable.values - 1, f"{name} ({low} as -1, {high} as +1)"
 
 
-def _refuse_respellings(variable: Variable) -> None:
-    """'Male' and 'male' are one category, but 'Aa' and 'aa' are two, and only the user knows."""
-    spellings: dict[str, str] = {}
-    for level in variable.levels or ():
-        if (first := spellings.setdefault(loosely(level), level)) != level:
-            raise ValueError(
-                f"Column {quoted(variable.name)} has both {quoted(first)} and {quoted(level)}. "
-                "Spell them alike, or keep them apart with --categorical."
-            )
-
-
-def _counts_rows(values: np.ndarray) -> bool:
-    return values.size > 9 and values[1] - values[0] == 1 and bool((np.diff(values) == 1).all())
-
-
-def _column_notes(features: list[Variable]) -> dict[str, str]:
-    numeric = [variable for variable in features if variable.levels is None]
-    encoded = [
-        f"{variable.name} ({listed(variable.levels, len(variable.levels), limit=5)})"
-        for variable in features
-        if variable.levels is not None
-    ]
-    notes = {
-        "numeric columns": listed((variable.name for variable in numeric), len(numeric)) or "none",
-        "one-hot encoded": listed(encoded, len(encoded)) or "none",
-    }
-    if counters := [variable.name for variable in numeric if _counts_rows(variable.values)]:
-        notes["row counters"] = f"{listed(counters, len(counters))} (used; see --exclude)"
-    return notes
+def _indicated(variable: Variable) -> list[str] | list[None]:
+    """Two levels need one column. More get one each, so that none is the baseline."""
+    if variable.levels is None:
+        return [None]
+    return variable.levels[1:] if len(variable.levels) == 2 else variable.levels
 
 
 def _encoded(variable: Variable) -> Matrix:
-    """Two levels need one column. More get one each, so that none is the baseline."""
     n_rows = variable.values.size
-    if variable.levels is None or len(variable.levels) == 2:
-        return variable.values.astype(float, copy=False)[:, None]
+    if len(_indicated(variable)) == 1:
+        return variable.values[:, None]
     return sparse.csr_matrix((np.ones(n_rows), variable.values, np.arange(n_rows + 1)))
 
 
-def _assemble(features: list[Variable]) -> Matrix:
+def _assemble(features: list[Variable]) -> tuple[Matrix, list[tuple[str, str | None]]]:
     """Empties `features`, so that each column's memory is freed once it is copied."""
-    blocks = [_encoded(variable) for variable in features]
-    features.clear()
-    n_features = sum(block.shape[1] for block in blocks)
-    if len(blocks) < _SPARSE_BELOW * n_features:
-        return sparse.hstack([sparse.csc_matrix(block) for block in blocks], format="csc")
-    X = np.empty((blocks[0].shape[0], n_features), order="F")
-    while blocks:
-        block = blocks.pop()
-        start = n_features - block.shape[1]
-        X[:, start:n_features] = block.toarray() if sparse.issparse(block) else block
-        n_features = start
-    return X
+    origins = [(variable.name, label) for variable in features for label in _indicated(variable)]
+    if len(features) < _SPARSE_BELOW * len(origins):
+        blocks = [sparse.csc_matrix(_encoded(variable), dtype=float) for variable in features]
+        return sparse.hstack(blocks, format="csc"), origins
+    X = np.empty((features[0].values.size, len(origins)), order="F")
+    end = len(origins)
+    while features:
+        block = _encoded(features.pop())
+        X[:, end - block.shape[1] : end] = block.toarray() if sparse.issparse(block) else block
+        end -= block.shape[1]
+    return X, origins

@@ -1,92 +1,81 @@
-"""Read and check data that is a matrix already: .npz, svmlight, and downloads."""
+"""Check data that is a matrix already, and settle its gaps."""
 
-import zipfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from benchmark_lasso.tables.loaded import Loaded
+from benchmark_lasso.tables.gaps import MISSING_LABEL, Gaps, counted, rows_to_keep
+from benchmark_lasso.tables.loaded import IMPUTED, ROWS_DROPPED, Loaded
 from benchmark_lasso.tables.matrix import Matrix, solver_layout
 from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.table import numbered
 
-MAX_FEATURES = 100_000_000  # one mistyped svmlight index could otherwise take all the memory
-
-_CSC_KEYS = ("data", "indices", "indptr", "shape")
-
-
-def read_npz(path: Path) -> tuple[Any, Any]:
-    if not zipfile.is_zipfile(path):
-        raise ValueError("The file is not an .npz archive, or it is cut short.")
-    with np.load(path, allow_pickle=False) as archive:
-        keys = {key.lower(): key for key in archive}
-        if "y" in keys and "x" in keys:
-            return archive[keys["x"]], archive[keys["y"]]
-        if "y" not in keys or not all(key in archive for key in _CSC_KEYS):
-            raise ValueError(
-                f"The archive must hold X and y, or {', '.join(_CSC_KEYS)} (CSC) and y. "
-                f"It holds: {', '.join(archive) or 'nothing'}."
-            )
-        if "format" in archive and archive["format"].astype(str) != "csc":
-            raise ValueError("The archive's sparse matrix must be in CSC format.")
-        data, indices, indptr, shape = (archive[key] for key in _CSC_KEYS)
-        try:
-            X = sparse.csc_matrix((data, indices, indptr), shape=tuple(shape))
-            X.check_format(full_check=True)
-        except (ValueError, TypeError) as error:
-            raise ValueError(f"The archive does not hold a valid CSC matrix: {error}.") from None
-        return X, archive[keys["y"]]
-
-
-def read_svmlight(path: Path) -> tuple[Any, Any]:
-    from sklearn.datasets import load_svmlight_file  # slow to import, and only needed here
-
-    try:
-        return load_svmlight_file(path)
-    except (ValueError, OverflowError) as error:
-        raise ValueError(
-            f"The file is not in svmlight format, 'y index:value index:value ...' ({error})."
-        ) from None
+# Each column takes memory even if it is empty, and one mistyped svmlight index makes many.
+MOST_EMPTY_COLUMNS = 5_000_000
 
 
 def check_matrix(X: Any, y: Any, options: FileOptions) -> Loaded:
     """Rows and columns are counted from 1 in messages."""
-    if options.exclude or options.categorical or (options.target or "y").lower() != "y":
-        raise ValueError(
-            "This data has no column names, and its response is y: "
-            "--target, --exclude and --categorical do not apply."
-        )
+    if options.exclude or options.categorical:
+        raise ValueError("This data is a matrix: --exclude and --categorical do not apply.")
     for name, array in (("X", X), ("y", y)):
         if array.dtype.kind not in "biuf":
             raise ValueError(f"{name} must hold real numbers, but its type is {array.dtype}.")
     if X.ndim != 2 or 0 in X.shape:
         raise ValueError(f"X must be a matrix with rows and columns, but its shape is {X.shape}.")
-    if X.shape[1] > MAX_FEATURES:
-        raise ValueError(f"X has {X.shape[1]:,} columns, and the limit is {MAX_FEATURES:,}.")
+    if X.shape[1] > X.size + MOST_EMPTY_COLUMNS:
+        raise ValueError(
+            f"X has {X.shape[1]:,} columns for {X.size:,} values, and the limit is "
+            f"{MOST_EMPTY_COLUMNS:,} more columns than values. Look for a mistyped index."
+        )
     if y.shape not in ((X.shape[0],), (X.shape[0], 1)):
         raise ValueError(f"X has {X.shape[0]:,} rows, but y has shape {y.shape}.")
     X, y = solver_layout(X), y.astype(float).ravel()
 
-    with np.errstate(invalid="ignore"):
-        usable = np.isfinite(y) & _finite_rows(X)
-    n_dropped = y.size - usable.sum()
-    if n_dropped and not (options.drop_missing and usable.any()):
-        row = int(usable.argmin())
-        values = X[[row]].toarray()[0] if sparse.issparse(X) else X[row]
-        column = int(np.isfinite(values).argmin())
-        place = "y" if np.isfinite(values[column]) else f"column {column + 1} of X"
-        raise ValueError(
-            f"Row {row + 1}, {place} is NaN or infinite. In all, {n_dropped:,} of {y.size:,} rows "
-            "have such a value. Correct them, or drop those rows with --drop-missing."
-        )
-    dropped = f"{n_dropped:,} of {y.size:,}, for NaN or infinite values" if n_dropped else "none"
-    if n_dropped:
-        X, y = X[usable] if sparse.issparse(X) else X.T.compress(usable, axis=1).T, y[usable]
-    return Loaded(X, y, {"target": "y", "rows dropped": dropped}, np.flatnonzero(usable) + 1)
+    target = options.target or "y"
+    gaps = _gaps(X)
+    if (unknown := np.flatnonzero(~np.isfinite(y))).size:
+        gaps.append(Gaps(target, unknown, str(y[unknown[0]]), in_target=True))
+    kept, dropped = rows_to_keep(gaps, np.arange(1, y.size + 1), options)
+    if dropped:
+        X, y = X[kept] if sparse.issparse(X) else X.T.compress(kept, axis=1).T, y[kept]
+    notes = {"target": target, ROWS_DROPPED: dropped or "none"}
+    origins: list[tuple[str, str | None]] | None = None
+    if options.impute and gaps and (gaps := _gaps(X)):
+        notes[IMPUTED] = counted(gaps)
+        origins = [(name, None) for name in numbered(X.shape[1])]
+        origins += [(column.name, MISSING_LABEL) for column in gaps]
+        X = _imputed(X, gaps)
+    return Loaded(X, y, notes, np.flatnonzero(kept) + 1, target, origins)
 
 
-def _finite_rows(X: Matrix) -> np.ndarray:
-    if not sparse.issparse(X):
-        return np.isfinite(X).all(axis=1)
-    return np.bincount(X.indices[~np.isfinite(X.data)], minlength=X.shape[0]) == 0
+def _column(X: Matrix, index: int) -> np.ndarray:
+    return X[:, [index]].toarray()[:, 0] if sparse.issparse(X) else X[:, index]
+
+
+def _gaps(X: Matrix) -> list[Gaps]:
+    if sparse.issparse(X):
+        entries = np.flatnonzero(~np.isfinite(X.data))
+        faulty = np.unique(np.searchsorted(X.indptr, entries, side="right") - 1)
+    else:
+        faulty = np.flatnonzero(~np.isfinite(X).all(axis=0))
+    gaps = []
+    for index in faulty:
+        values = _column(X, index)
+        rows = np.flatnonzero(~np.isfinite(values))
+        gaps.append(Gaps(str(index + 1), rows, str(values[rows[0]])))
+    return gaps
+
+
+def _imputed(X: Matrix, gaps: list[Gaps]) -> Matrix:
+    """X with its gaps set to their column's median, and then an indicator for each such column."""
+    indicators = sparse.lil_matrix((X.shape[0], len(gaps)))
+    for position, column in enumerate(gaps):
+        index = int(column.name) - 1
+        known = np.delete(_column(X, index), column.rows)
+        X[column.rows, index] = np.median(known) if known.size else 0.0
+        indicators[column.rows, position] = 1
+    if sparse.issparse(X):
+        return solver_layout(sparse.hstack([X, indicators]))
+    return solver_layout(np.hstack([X, indicators.toarray()]))

@@ -6,13 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_lasso.tables.table import Column, Table, quoted
-
-# What R, pandas, databases and spreadsheets write for "no value".
-MISSING_WORDS = (
-    *("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"),
-    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"),
-)
+from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.table import MISSING_WORDS, Column, Table, quoted
+from benchmark_lasso.tables.units import strip_unit
 
 _SPACING = " \u00a0\u202f\u2009'\u2019"  # between thousands, these are never ambiguous
 _MINUS = "\u2212"
@@ -26,10 +22,11 @@ def _pattern(decimal: str) -> str:
     return rf"^\s*[-+{_MINUS}]?({digits})([eE][-+]?\d+)?\s*$"
 
 
-def may_contain(text: pa.ChunkedArray | None, character: str) -> bool:
+def may_contain(text: pa.ChunkedArray | None, *characters: str) -> bool:
     """A look at the raw bytes, many times quicker than a search cell by cell."""
     buffers = [] if text is None else [chunk.buffers()[2] for chunk in text.chunks]
-    return any(buffer and character.encode() in buffer.to_pybytes() for buffer in buffers)
+    contents = (buffer.to_pybytes() for buffer in buffers if buffer)
+    return any(character.encode() in content for content in contents for character in characters)
 
 
 def without_words(text: pa.ChunkedArray, words: Sequence[str]) -> pa.ChunkedArray:
@@ -47,7 +44,7 @@ def _cast(text: pa.ChunkedArray) -> np.ndarray | None:
         return None
 
 
-def parse_numbers(text: pa.ChunkedArray, decimal: str) -> np.ndarray:
+def _parse(text: pa.ChunkedArray, decimal: str) -> np.ndarray:
     """The cells' values, with NaN for each cell that is not a number."""
     grouping = _OTHER_MARK[decimal]
     if not may_contain(text, grouping):
@@ -60,6 +57,31 @@ def parse_numbers(text: pa.ChunkedArray, decimal: str) -> np.ndarray:
     text = pc.replace_substring_regex(text, rf"[\s{grouping}{_SPACING}]", "")
     text = pc.replace_substring(pc.replace_substring(text, ",", "."), _MINUS, "-")
     return text.cast(pa.float64()).to_numpy()
+
+
+def read_numbers(table: Table, columns: Sequence[Column], decimal: str | None) -> None:
+    """Fill in the columns' `numbers`. Text is let go once nothing in it remains to be read."""
+    numerals = [strip_unit(column) for column in columns if column.text is not None]
+    decimal = decimal or _choose_decimal(table, numerals)
+    for column in reversed([column for column in columns if column.text is not None]):
+        assert column.text is not None
+        stripped = numerals.pop()
+        values = _parse(stripped.text, decimal)
+        if column.numbers is not None:
+            values = np.where(np.isnan(column.numbers), values, column.numbers)
+        n_others = np.count_nonzero(np.isnan(values))
+        is_all_read = column.numbers is None and n_others == column.text.null_count < values.size
+        column.unit = stripped.unit
+        column.numbers = _narrowed(values) if n_others < values.size else None
+        if is_all_read or not n_others:
+            column.text = None
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    """Counts and codes wait in half the memory until the design is assembled."""
+    with np.errstate(over="ignore"):
+        narrow = values.astype(np.float32)
+    return narrow if ((narrow == values) | np.isnan(values)).all() else values
 
 
 def _find(table: Table, columns: Sequence[Column], wanted: str, unwanted: str | None) -> str | None:
@@ -78,22 +100,26 @@ def _find(table: Table, columns: Sequence[Column], wanted: str, unwanted: str | 
     return None
 
 
-def choose_decimal(table: Table, columns: Sequence[Column]) -> str:
+def _choose_decimal(table: Table, columns: Sequence[Column]) -> str:
     """The table's decimal mark, from the cells that can be read in one way only."""
     with_comma = [column for column in columns if may_contain(column.text, ",")]
     if table.comma_separated and not with_comma:
         return "."
     with_point = [column for column in columns if may_contain(column.text, ".")]
-    marked = with_point + with_comma
-    point = _find(table, with_point, _pattern("."), _pattern(","))
-    comma = _find(table, with_comma, _pattern(","), _pattern("."))
+    point = _find(table, with_point + with_comma, _pattern("."), _pattern(","))
+    comma = _find(table, with_comma + with_point * (not point), _pattern(","), _pattern("."))
     remedy = "Say which is the decimal mark, with --decimal point or --decimal comma."
     if point and comma:
-        raise ValueError(
-            f"The table has a decimal point in {point} and a comma in {comma}. {remedy}"
-        )
+        text = f"The table has a decimal point in {point} and a comma in {comma}. {remedy}"
+        raise Doubt(Problem(text, ("decimal", "point" if table.comma_separated else "comma")))
     if point or comma:
         return "." if point else ","
-    if doubt := _find(table, with_comma if table.comma_separated else marked, _EITHER_WAY, None):
-        raise ValueError(f"The mark in {doubt} could set off decimals or thousands. {remedy}")
+    # Those who write dollars and pounds put commas between thousands.
+    doubtful = [column for column in with_comma if column.unit not in ("$", "USD", "£", "GBP")]
+    if doubt := _find(
+        table, doubtful + with_point * (not table.comma_separated), _EITHER_WAY, None
+    ):
+        text = f"The mark in {doubt} could set off decimals or thousands. {remedy}"
+        is_point = table.comma_separated or not doubtful
+        raise Doubt(Problem(text, ("decimal", "point" if is_point else "comma")))
     return "."

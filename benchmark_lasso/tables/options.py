@@ -4,6 +4,8 @@ import codecs
 from dataclasses import dataclass
 from typing import Any
 
+COLUMN_LISTS = ("exclude", "categorical", "keep")
+
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
@@ -19,20 +21,26 @@ class FileOptions:
     target: str | None = None
     standardize: bool = True
     drop_missing: bool = False
+    impute: bool = False
     exclude: str | None = None  # column names, separated by commas
     categorical: str | None = None  # likewise
+    keep: str | None = None  # likewise
+    header: bool | None = None
     separator: str | None = None
     decimal: str | None = None
     sheet: str | None = None
     encoding: str = "utf-8"
 
     def __post_init__(self) -> None:
-        check_flag("standardize", self.standardize)
-        check_flag("drop_missing", self.drop_missing)
-        # benchopt reads `target=2020` as a number.
-        for name in ("target", "exclude", "categorical", "separator", "sheet"):
-            if getattr(self, name) is not None:
-                object.__setattr__(self, name, str(getattr(self, name)))
+        for name in ("standardize", "drop_missing", "impute"):
+            check_flag(name, getattr(self, name))
+        if self.header is not None:
+            check_flag("header", self.header)
+        # benchopt reads `target=2020` as a number, and YAML may give a list.
+        for name in ("target", *COLUMN_LISTS, "separator", "sheet"):
+            if (value := getattr(self, name)) is not None:
+                parts = value if isinstance(value, list | tuple) else [value]
+                object.__setattr__(self, name, ",".join(map(str, parts)))
         if self.decimal is not None and self.decimal not in _DECIMAL_NAMES:
             raise ValueError(f"decimal must be 'point' or 'comma'; got {self.decimal!r}.")
         if self.delimiter is not None and len(self.delimiter.encode()) != 1:

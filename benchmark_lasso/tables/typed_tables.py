@@ -1,47 +1,136 @@
-"""Read the tables whose cells carry a type: spreadsheets, Parquet and data frames."""
+"""Read the tables whose cells carry a type: spreadsheets, Parquet, Feather, ARFF, Stata and R."""
 
+import re
+import warnings
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineWorkbook
+lazy import arff
+lazy import pandas as pd
+lazy import rdata
+lazy from pyarrow import feather, parquet
 
+from benchmark_lasso.tables.header import SEARCH_ROWS, find_header
 from benchmark_lasso.tables.options import FileOptions
-from benchmark_lasso.tables.table import (
-    HEADER_SEARCH_ROWS,
-    Column,
-    Table,
-    check_header,
-    find_header,
-    listed,
-    matches,
-    quoted,
-)
+from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.table import Column, Table, listed, matches, quoted
 
 
-def read_parquet(path: Path, options: FileOptions) -> Table:
-    return from_arrow(pyarrow.parquet.ParquetFile(path).read())
+def choose_part(kind: str, titles: Sequence[str], likely: Sequence[str], wanted: str | None) -> str:
+    """The sheet, object or archived file that holds the table."""
+    if wanted is not None:
+        if not (found := matches(wanted, titles)):
+            raise ValueError(f"There is no {kind} {quoted(wanted)}, only {listed(titles)}.")
+        return titles[found[0]]
+    if not likely:
+        raise ValueError(f"No {kind} holds a table with two or more columns.")
+    if len(likely) > 1:
+        text = f"Several {kind}s hold a table: {listed(likely)}. Say which with --sheet."
+        raise Doubt(Problem(text, ("sheet", likely[0])))
+    return likely[0]
 
 
-def from_arrow(cells: pa.Table) -> Table:
+def read_spreadsheet(stream: BinaryIO, options: FileOptions) -> Table:
+    with CalamineWorkbook.from_filelike(stream) as workbook:
+        tables = {}
+        for title in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
+            first_rows = sheet.to_python(skip_empty_area=False, nrows=SEARCH_ROWS)
+            if header := find_header([list(map(_as_text, row)) for row in first_rows], options):
+                tables[title] = sheet, header
+        likely = [
+            t for t, (_, header) in tables.items() if matches(options.target or "", header.names)
+        ]
+        sheet, header = tables[choose_part("sheet", [*tables], likely or [*tables], options.sheet)]
+        header.check()
+        rows = sheet.to_python(skip_empty_area=False)[header.end :]
+    by_column = zip_longest(header.names, zip(*rows, strict=True), fillvalue=())
+    columns = [_mixed_column(str(name), cells) for name, cells in by_column]
+    return Table(columns, np.arange(len(rows)) + header.end + 1)
+
+
+def _as_text(cell: Any) -> str:
+    # A heading such as 2020 is stored as the number 2020.0.
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
+
+
+def read_parquet(stream: BinaryIO, options: FileOptions) -> Table:
+    return _from_arrow(parquet.ParquetFile(stream).read())
+
+
+def read_feather(stream: BinaryIO, options: FileOptions) -> Table:
+    return _from_arrow(feather.read_table(stream))
+
+
+def read_stata(stream: BinaryIO, options: FileOptions) -> Table:
+    return from_columns(pd.read_stata(stream))
+
+
+def read_arff(stream: BinaryIO, options: FileOptions) -> Table:
+    text = stream.read().decode(options.encoding, errors="backslashreplace").lstrip("\ufeff")
+    # The library has no type for dates.
+    content = arff.loads(re.sub(r"(?im)^(@attribute\s+\S+\s+)date\b.*", r"\1string", text))
+    columns = []
+    by_column = zip(*content["data"], strict=True)
+    for (name, kind), cells in zip(content["attributes"], by_column, strict=False):
+        columns.append(_mixed_column(name, cells))
+        columns[-1].is_labels = isinstance(kind, list)
+    return _plain_table(columns, len(content["data"]))
+
+
+def read_r_objects(stream: BinaryIO) -> Any:
+    """An .rds file's object, or an .RData file's objects by name."""
+    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "data.frame": _r_frame}
+    with warnings.catch_warnings(action="ignore"):  # of each class that it leaves a plain array
+        return rdata.read_rds(stream, constructor_dict=classes)
+
+
+def _r_frame(columns: Mapping[str, Any], _attributes: Any) -> dict[str, Any]:
+    """Unlike pandas, a dict can hold a column that is a matrix, as R's frames do."""
+    return dict(columns)
+
+
+def from_columns(arrays: Mapping[Any, Any]) -> Table:
+    """A data frame, or vectors by name."""
+    columns = []
+    for name, values in arrays.items():
+        name = str(name).strip()
+        if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+            columns.append(Column(name, numbers=np.ma.filled(values.astype(float), np.nan)))
+            continue
+        try:
+            columns.append(
+                _arrow_column(name, pa.chunked_array([pa.array(values, from_pandas=True)]))
+            )
+        except pa.ArrowInvalid, pa.ArrowTypeError:  # numbers, some of which have labels
+            columns.append(_mixed_column(name, pd.Series(values, dtype=object).tolist()))
+    return _plain_table(columns, max((len(values) for _, values in arrays.items()), default=0))
+
+
+def _from_arrow(cells: pa.Table) -> Table:
     columns = [
         _arrow_column(name.strip(), values)
         for name, values in zip(cells.column_names, cells.columns, strict=True)
         if not name.startswith("__index_level_")  # pandas' row labels
     ]
-    return Table(columns, np.arange(1, cells.num_rows + 1))
+    return _plain_table(columns, cells.num_rows)
+
+
+def _plain_table(columns: list[Column], n_rows: int) -> Table:
+    return Table(columns, np.arange(1, n_rows + 1), comma_separated=True, is_typed_in=False)
 
 
 def _arrow_column(name: str, values: pa.ChunkedArray) -> Column:
-    if pa.types.is_dictionary(values.type):
-        values = values.cast(values.type.value_type)
     kind = values.type
+    if pa.types.is_dictionary(kind):
+        return Column(name, values.cast(kind.value_type).cast(pa.string()), is_labels=True)
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return Column(name, numbers=values.cast(pa.float64(), safe=False).to_numpy())
-    if pa.types.is_duration(kind) or pa.types.is_nested(kind) or pa.types.is_binary(kind):
+    if pa.types.is_duration(kind) or pa.types.is_nested(kind):
         return _mixed_column(name, values.to_pylist())
     return Column(name, text=values.cast(pa.string()))
 
@@ -53,46 +142,4 @@ def _mixed_column(name: str, cells: Any) -> Column:
     pairs = list(zip(cells, is_number, strict=True))
     text = [None if number or cell in ("", None) else str(cell) for cell, number in pairs]
     numbers = np.array([cell if number else np.nan for cell, number in pairs], dtype=float)
-    return Column(name, pa.chunked_array([text], pa.string()), numbers)
-
-
-def _as_text(row: list[Any]) -> list[str]:
-    # A heading such as 2020 is stored as the number 2020.0.
-    return [f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip() for cell in row]
-
-
-def read_spreadsheet(path: Path, options: FileOptions) -> Table:
-    try:
-        with CalamineWorkbook.from_path(path) as workbook:
-            sheet, header, names = _choose_sheet(workbook, options)
-            rows = sheet.to_python(skip_empty_area=False)[header + 1 :]
-    except CalamineError as error:
-        raise ValueError(f"The file is not a readable spreadsheet ({error}).") from None
-    check_header(names, header + 1)
-    by_column = zip_longest(names, zip(*rows, strict=True), fillvalue=())
-    columns = [_mixed_column(str(name), cells) for name, cells in by_column]
-    return Table(columns, np.arange(len(rows)) + header + 2)
-
-
-def _choose_sheet(workbook: CalamineWorkbook, options: FileOptions) -> tuple[Any, int, list[str]]:
-    """The one sheet that has the target's column, with its header's position and names."""
-    titles = workbook.sheet_names
-    if options.sheet is not None:
-        titles = [titles[position] for position in matches(options.sheet, titles)]
-        if not titles:
-            known = listed(workbook.sheet_names, len(workbook.sheet_names))
-            raise ValueError(f"There is no sheet {quoted(options.sheet)}. The sheets are: {known}.")
-    tables = []
-    for title in titles:
-        sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
-        first_rows = sheet.to_python(skip_empty_area=False, nrows=HEADER_SEARCH_ROWS)
-        rows = [_as_text(row) for row in first_rows]
-        if (header := find_header(rows, options.target)) is not None:
-            tables.append((sheet, header, rows[header]))
-    if not tables:
-        raise ValueError("No sheet holds a table with two or more columns.")
-    tables = [table for table in tables if matches(options.target or "", table[2])] or tables
-    if len(tables) > 1:
-        known = listed((sheet.name for sheet, _, _ in tables), len(tables))
-        raise ValueError(f"Several sheets hold a table: {known}. Say which with --sheet.")
-    return tables[0]
+    return Column(name, pa.chunked_array([text], pa.string()), numbers if any(is_number) else None)

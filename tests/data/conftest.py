@@ -5,9 +5,6 @@ import pytest
 from benchopt.benchmark import Benchmark
 from benchopt.utils.run_context import RunContext
 
-from benchmark_lasso.tables.files import load_file
-from benchmark_lasso.tables.options import FileOptions
-
 
 @pytest.fixture(scope="session")
 def plugin_folder():
@@ -25,15 +22,3 @@ def dataset(plugin_folder):
         return instance
 
     return make
-
-
-@pytest.fixture
-def read(tmp_path):
-    """Load text or bytes as a user's file, with the numbers left as they are."""
-
-    def load(content, name="table.csv", **options):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_file(path, FileOptions(**{"target": "y", "standardize": False} | options))
-
-    return load

@@ -55,11 +55,11 @@ def leukemia(n_rows):
 
 
 def test_libsvm_downloads_once(server, dataset):
-    server.pages["/leu.bz2"] = leukemia(38)
+    server.pages |= {"/leu.bz2": leukemia(38), "/leu.t.bz2": leukemia(34)}
     for _ in range(2):
         data = dataset("libsvm", dataset="Leukemia").get_data()
-        assert_array_equal(data["X"].toarray(), 2.5 * np.eye(38, 7129))
-        assert_array_equal(data["y"], [1, -1] * 19)
+        assert_array_equal(data["X"].toarray(), 2.5 * np.r_[np.eye(38, 7129), np.eye(34, 7129)])
+        assert_array_equal(data["y"], [1, -1] * 36)
         server.pages.clear()
     planted = dataset("libsvm", dataset="leukemia", plant=3).get_data()
     assert np.count_nonzero(planted["truth"]["coef"]) == 3
@@ -69,16 +69,37 @@ def test_libsvm_downloads_once(server, dataset):
     ("page", "message"),
     [
         (None, "Could not download LIBSVM's leukemia"),
-        (leukemia(38)[:-40], r"incomplete: it has shape \(0, 7129\)"),
-        (leukemia(20), "should have 38 rows"),
+        (leukemia(38)[:-40], "arrived damaged"),
+        (leukemia(20), "has 20 rows, but should have 38"),
         (b"<html>Please sign in</html>", "damaged"),
+        (bz2.compress(b"1 7130:1\n" * 38), "contains 7130 features"),
     ],
-    ids=["missing", "cut short", "too few rows", "not an archive"],
+    ids=["missing", "cut short", "too few rows", "not an archive", "too many columns"],
 )
 def test_libsvm_failures(server, dataset, page, message):
     server.pages["/leu.bz2"] = page
     with pytest.raises(OSError, match=message):
         dataset("libsvm", dataset="leukemia").get_data()
+    assert not any(libsvmdata.ALL_DATASETS["leukemia"].dataset_dir.iterdir())
+
+
+def test_libsvm_keeps_apart_names_that_end_alike(server, dataset):
+    server.pages |= {"/duke.bz2": leukemia(4), "/breast-cancer": b"1 1:2\n2 10:3\n"}
+    for _ in range(2):
+        assert dataset("libsvm", dataset="duke breast-cancer").get_data()["X"].shape == (4, 7129)
+        assert dataset("libsvm", dataset="breast-cancer").get_data()["X"].shape == (2, 10)
+        server.pages.clear()
+
+
+def test_libsvm_reads_a_cache_that_libsvmdata_filled(server, dataset):
+    folder = libsvmdata.ALL_DATASETS["leukemia"].dataset_dir
+    folder.mkdir()
+    np.save(folder / "leukemia_X.npy", np.eye(38))
+    np.save(folder / "leukemia_y.npy", np.ones(38))
+    assert_array_equal(dataset("libsvm", dataset="leukemia_train").get_data()["X"], np.eye(38))
+    np.save(folder / "leukemia_X.npy", np.eye(20))
+    with pytest.raises(OSError, match=r"damaged .* Delete leukemia_X"):
+        dataset("libsvm", dataset="leukemia_train").get_data()
 
 
 @pytest.mark.parametrize(
@@ -129,7 +150,7 @@ def test_openml_sparse(server, dataset):
 
 def test_openml_missing_values(server, dataset):
     publish(server, "0.5,1,10\n?,3,20\n2.5,2,30\n")
-    with pytest.raises(ValueError, match="OpenML's toy: Row 2, column 'x' has no value"):
+    with pytest.raises(ValueError, match=r"(?s)OpenML's toy: .*'x' lacks a usable.*impute=True$"):
         dataset("openml", dataset="toy").get_data()
     assert dataset("openml", dataset="toy", drop_missing=True).get_data()["y"].tolist() == [10, 30]
 

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -56,6 +57,44 @@ def test_describe_explains_a_mistake(tmp_path, name, message):
     result = describe(tmp_path / name)
     assert result.exit_code == 1
     assert message in result.output
+
+
+def test_a_refusal_ends_with_a_command_that_works(tmp_path):
+    path = tmp_path / "my folder" / "a.csv"
+    path.parent.mkdir()
+    rows = [f"{2000 + i};2024-01-{i + 1:02};{i % 5 or ''};é;{i % 3}" for i in range(12)]
+    path.write_text("\n".join(["year;day of visit;dose;site;y", *rows]), encoding="cp1252")
+    refusal = describe(path, "--target", "y", "--no-standardize", "--exclude", "site").output
+    for problem in "not utf-8", "'year'", "'day of visit' holds dates", "'dose' lacks":
+        assert problem in refusal
+    program, command, *arguments = shlex.split(refusal.splitlines()[-1])
+    assert (program, command) == ("benchmark-lasso", "describe")
+    text = describe(*arguments).output
+    assert "12 rows x 2 features" in text
+    assert "as given" in text
+
+
+def test_published_notes_hold_no_cell(tmp_path, dataset):
+    (tmp_path / "a.csv").write_text(
+        "id,site,x,y\n71,oslo,0.77,1\n75,rome,,2\n78,,0.79,4\n79,oslo,0.7,"
+    )
+    data = dataset("file", path=tmp_path / "a.csv", target="y", impute=True)
+    data.get_data()
+    assert data.notes == {
+        "rows dropped": "1 of 4, for missing or non-numeric values (y: 1)",
+        "columns left out": "id (an identifier)",
+        "imputed": "site: 1, x: 1",
+    }
+
+
+def test_a_file_edited_during_a_run_is_not_taken_for_the_one_named(tmp_path, dataset):
+    write_table(tmp_path / "a.csv")
+    named = dataset("file", path=tmp_path / "a.csv", target="y")
+    sent = pickle.dumps(named)
+    write_table(tmp_path / "a.csv", seed=1)
+    for copy in named, pickle.loads(sent):
+        with pytest.raises(ValueError, match="was changed during the run"):
+            copy.get_data()
 
 
 def test_a_truth_can_be_planted_in_a_table_with_no_target(tmp_path, dataset):

@@ -1,11 +1,13 @@
 """A table as people save it gives the clean table's result, or a message that names the cause."""
 
-import gzip
 import io
+import zipfile
+from compression import bz2, gzip, lzma, zstd
 
 import numpy as np
 import pandas as pd
 import pytest
+import rdata
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
@@ -30,7 +32,54 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
+def zipped(**members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name.replace("_", "."), content)
+    return buffer.getvalue()
+
+
+def r_file(content, kind="rds"):
+    converted = rdata.conversion.convert_python_to_r_data(content, file_type=kind)
+    return gzip.compress(rdata.unparser.unparse_data(converted, file_type=kind))
+
+
+ARFF = """% A trial
+@RELATION trial
+@attribute dose numeric
+@attribute 'count' integer
+@attribute site {south, north, east, west}
+@attribute y real
+@data
+""" + CLEAN.partition("\n")[2]
+
 SAME_TABLE = {
+    "aligned.txt": FRAME.to_string(index=False),
+    "aligned with a title.dat": "Trial of 2024\n\n"
+    + FRAME.to_string(index=False)
+    + "\n\nSource: us",
+    "spaces and tabs.data": CLEAN.replace(",", " \t", 5).replace(",", " "),
+    "spaces and decimal commas.txt": EUROPEAN.replace(";", " "),
+    "no extension": CLEAN,
+    "note.csv": CLEAN + "\nSource: the clinic\n",
+    "notes.csv": CLEAN + "Source: Smith, 2020,,\n1) provisional,,,\n\nExported,2024\n",
+    "long note.csv": CLEAN + "Note: doses, counts, sites, and more\n",
+    "unicode text.txt": CLEAN.replace(",", "\t").encode("utf-16"),
+    "big-endian.csv": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "compressed.CSV.BZ2": bz2.compress(CLEAN.encode()),
+    "compressed.txt.xz": lzma.compress(CLEAN.replace(",", " ").encode()),
+    "compressed.csv.zst": zstd.compress(CLEAN.encode()),
+    "archive.zip": zipped(README="About the trial", trial_CSV=CLEAN),
+    "workbook.ZIP": zipped(trial_xlsx=saved(FRAME.to_excel, index=False)),
+    "weka.arff": ARFF,
+    "strings.arff.gz": gzip.compress(ARFF.replace("{south, north, east, west}", "string").encode()),
+    "plain.feather": saved(FRAME.to_feather),
+    "plain.dta": saved(FRAME.astype({"site": "category"}).to_stata, write_index=False),
+    "frame.RDS": r_file(FRAME.astype({"site": "category"})),
+    "workspace.RData": r_file({"trial": FRAME.astype({"site": object})}, "rda"),
+    "records.npy": saved(np.save, arr=FRAME.to_records(index=False, column_dtypes={"site": "U5"})),
+    "vectors.npz": saved(np.savez, **{name: np.array(FRAME[name].tolist()) for name in FRAME}),
     "semicolons.csv": CLEAN.replace(",", ";"),
     "decimal commas.csv": EUROPEAN,
     "thousands points.csv": EUROPEAN.replace("1200", "1.200"),
@@ -71,13 +120,21 @@ def test_the_same_table_however_it_is_saved(read, name):
 
 
 REFUSED = [
-    (CLEAN.replace("45", "many"), "Row 4, column 'count' holds 'many', which is not a number"),
-    (CLEAN.replace("45", ""), "Row 4, column 'count' has no value"),
-    (CLEAN.replace("45", "inf"), "Row 4, column 'count' holds 'inf'"),
-    (CLEAN.replace("south", "NA"), "Row 3, column 'site' holds 'NA', which marks a missing"),
-    ("Title\n\n" + CLEAN.replace("\n1e-3,45", "\n\n \n1e-3,?"), "Row 8, column 'count' holds '?'"),
+    (
+        CLEAN.replace("45", "many"),
+        "'count' lacks a usable value in 1 of 4 rows: row 4 holds 'many'",
+    ),
+    (CLEAN.replace("45", ""), "row 4 is empty"),
+    (CLEAN.replace("45", "inf"), "row 4 holds 'inf'"),
+    (CLEAN.replace("45", "-999"), "row 4 holds '-999'"),
+    (CLEAN.replace("south", "NA"), "row 3 holds 'NA'"),
+    (CLEAN.replace("south", "?"), "'site' lacks a usable value in 1 of 4 rows: row 3 holds '?'"),
+    ("Title\n\n" + CLEAN.replace("\n1e-3,45", "\n\n \n1e-3,?"), "row 8 holds '?'"),
     (CLEAN.replace("0.5", "0,5"), "Row 2 has 5 cells where the table has 4"),
-    (CLEAN + "Source: the clinic\n", "Row 6 has 1 cells"),
+    (CLEAN + "7,3", "Row 6 has 2 cells"),
+    ("site,x,z,y\na,1,2,3\nb,2,1,5\nc,4", "Row 4 has 2 cells"),
+    (CLEAN.replace("-2", "Second week\n-2"), "Row 3 has 1 cells"),
+    ("x,y\n3,5,1\n7,5,2\n4,2,3\n", "Row 2 has 3 cells"),
     (CLEAN.replace(",3\n", ',"3\n'), "Row 3, column 'y': a quotation mark is not closed"),
     (CLEAN.replace("east", "North"), "both 'North' and 'north'"),
     (CLEAN.replace("dose", "y"), "Columns 1 and 4 are both named 'y'"),
@@ -88,21 +145,27 @@ REFUSED = [
     ("x;y\n1.200;3\n7;4\n", "'1.200' (row 2, column 'x') could set off decimals or thousands"),
     ('x,y\n"1,200",3\n7,4\n', "'1,200' (row 2, column 'x') could set off decimals or thousands"),
     ("x;y\n1.5;3\n2,5;4\n", "decimal point in '1.5' (row 2, column 'x') and a comma in '2,5'"),
-    ("y,a;y\n1,2;3\n4,5;6\n", "could be separated by ',' or by ';'"),
-    ("x,y\n5 kg,1\n6 kg,2\n5 kg,3\n", "numbers with units or symbols, such as '5 kg' in row 2"),
+    ("y,a;y\nb,c;d\ne,f;g\n", "could be separated by ',' or by ';'"),
+    ("x,y\n5 kg,1\n6 kg,2\n500 g,3\n", "amounts in several units"),
+    ("x,y\n$5,1\n€6,2\n$5,3\n", "amounts in several units"),
+    ("x,y\n5%,1\n6%,2\n0.07,3\n", "row 4 holds '0.07'"),
+    ("x,y\n1 Jan 2024,1\n2 Jan 2024,2\n", "holds dates"),
     ("x,y\n2024-01-31,1\n2024-01-31,2\n", "holds dates"),
     ("x,y\nlow,1\nhigh,2\n3,3\n", "mixes numbers, such as '3' in row 4, with text"),
-    ("site,y\na,1\nb,2\na,3\nTotal,6\n", "Row 5 is labelled 'Total'"),
     ("x,y\n1,a\n2,b\n3,c\n", "must hold numbers or two classes"),
-    ("id,y\n" + "".join(f"p{i},{i}\n" for i in range(30)), "looks like an identifier"),
-    ("1,2\n3,4\n", "needs a header"),
-    ("x y\n1 2\n", "--separator"),
+    (
+        "id,y\n" + "".join(f"p{i},{i}\n" for i in range(30)),
+        "No column is left to serve as a feature: id (an identifier)",
+    ),
+    ("1,2\n3,4\n", "The columns are: 1, 2"),
+    ("2001,2002,2003\n7,3,5\n", "--header or --no-header"),
+    ("x~y\n1~2\n", "--separator"),
     ("x,y", "no rows"),
     ("x,y\n", "no rows"),
     ("", "empty"),
     (CLEAN.replace("east", "öst").encode("cp1252"), "not utf-8 text"),
     (("x,y\n" + "1,2\n" * 9000 + "ö,3\n").encode("cp1252"), "not utf-8 text"),
-    (CLEAN.encode("utf-16"), "--encoding"),
+    (CLEAN.encode("utf-16-le"), "not text in this encoding"),
 ]
 
 
@@ -130,7 +193,21 @@ def test_a_fault_is_named(read, content, message):
         ("x,Y,y\n1,2,3\n4,5,6\n", {}, [[1, 2], [4, 5]]),
         ("850,852,y\n1,2,3\n4,5,6\n", {}, [[1, 2], [4, 5]]),
         ("Version,3\nx,y\n1,2\n3,4\n", {}, [[1], [3]]),
-        ("x,y\na,1\nb,2\na,3\nTotal,6\n", dict(drop_missing=True), [[0], [1], [0]]),
+        ("1.5,30,2\n2,41,3\n", dict(target="2"), [[1.5, 2], [2, 3]]),
+        ("m,7,2\nf,4,3\nm,5,9\n", dict(target=3), [[1, 7], [0, 4], [1, 5]]),
+        (",,4,2\n1,7,4,3\n2,5,9,1\n", dict(target=4, exclude="1,2"), [[4], [4], [9]]),
+        ("0,1,2\n0.5,0.1,2\n0.2,0.7,4\n", dict(target="2"), [[0.5, 0.1], [0.2, 0.7]]),
+        (",0,1\n0,0.5,2\n1,0.2,4\n", dict(target="1"), [[0.5], [0.2]]),
+        ("1,2,3\n7,4,5\n9,1,1\n", dict(target=3, header=True), [[7, 4], [9, 1]]),
+        ("1,2,3\n7,4,5\n", dict(target=3, header=False), [[1, 2], [7, 4]]),
+        ("Sales\nshop,2019,2020\na,7,4\nb,9,1\n", dict(target=2020), [[0, 7], [1, 9]]),
+        ('"x" "y"\n"1" 5 2\n"2" 7 4\n', {}, [[5], [7]]),
+        ("x\ty\nMazda RX4\t5\t2\nFiat 128\t7\t4\n", {}, [[5], [7]]),
+        ("x,y\n1,5,2\n2,7,4\n", {}, [[5], [7]]),
+        ('x y\n"a \\"b\\"" 1\nc 2\n', {}, [[0], [1]]),
+        ("town name   y\nNew York    1\nOslo        2\nOslo        5\n", {}, [[0], [1], [1]]),
+        ("x\ty\nSite 1\t3\nSite 2\t4\n", {}, [[0], [1]]),
+        ("x,y\n-999,1\n3,2\n", dict(keep="x"), [[-999], [3]]),
     ],
 )
 def test_options_and_conventions(read, content, options, expected):
@@ -161,7 +238,7 @@ def test_two_classes_are_a_target(read):
 
 
 def test_many_categories_make_a_sparse_design(read):
-    loaded = read("town,x,y\n" + "".join(f"t{i % 50:02},{i},1\n" for i in range(150)))
+    loaded = read("town,x,y\n" + "".join(f"t{i % 50:02},{i},1\n" for i in range(150)), keep="x")
     assert sparse.issparse(loaded.X)
     assert_array_equal(loaded.X.toarray(), np.c_[np.tile(np.eye(50), (3, 1)), np.arange(150)])
 
@@ -179,15 +256,24 @@ def test_spreadsheet_rows_and_sheets(read):
     book = workbook(first=FRAME, second=faulty)
     with pytest.raises(ValueError, match="Several sheets hold a table: first, second"):
         read(book, "book.xlsx")
-    with pytest.raises(ValueError, match="Row 6, column 'count' holds 'many'"):
+    with pytest.raises(ValueError, match="row 6 holds 'many'"):
         read(book, "book.xlsx", sheet="Second")
     assert_array_equal(read(book, "book.xlsx", sheet="first").X, X)
 
 
-@pytest.mark.parametrize(
-    "name", ["plain.xlsx", "plain.parquet", "compressed.csv.gz", "a.npz", "a.svm", "a.pdf"]
-)
+DAMAGED = ["plain.xlsx", "plain.parquet", "compressed.csv.gz", "a.npz", "a.svm", "a.pdf", "a.mat"]
+DAMAGED += [
+    "archive.zip",
+    "compressed.txt.xz",
+    "weka.arff",
+    "plain.dta",
+    "frame.RDS",
+    "plain.feather",
+]
+
+
+@pytest.mark.parametrize("name", DAMAGED)
 def test_a_damaged_file_is_named_without_its_path(read, tmp_path, name):
     with pytest.raises(ValueError, match=f"^{name}: ") as error:
-        read(SAME_TABLE.get(name, CLEAN)[:-30], name)
+        read((whole := SAME_TABLE.get(name, bytes(range(99))))[: len(whole) // 2], name)
     assert str(tmp_path) not in str(error.value)

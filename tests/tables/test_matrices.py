@@ -1,17 +1,26 @@
 import io
+from compression import lzma
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
+from scipy.io import savemat
 
 X = np.array([[1.0, 0, 2], [0, 3, 0], [4, 0, 0], [0, 0, 5]])
+LIBSVM = "1 1:1 3:2\n-1 2:3\n2 1:4\n0 3:5\n"
 Y = np.array([1.0, -1, 2, 0])
 
 
 def npz(**arrays):
     buffer = io.BytesIO()
     np.savez(buffer, **arrays)
+    return buffer.getvalue()
+
+
+def mat(**arrays):
+    buffer = io.BytesIO()
+    savemat(buffer, arrays)
     return buffer.getvalue()
 
 
@@ -25,9 +34,15 @@ def csc(X):
     [
         ("dense.npz", npz(X=X.astype(np.int8), y=Y[:, None]), False),
         ("sparse.npz", npz(y=Y, **csc(X)), True),
-        ("rows.svm", "1 1:1 3:2\n-1 2:3\n2 1:4\n0 3:5\n", True),
+        ("dense.MAT", mat(X=X, Y=Y[:, None]), False),
+        ("sparse.mat", mat(A=sparse.csc_array(X), y=Y, author="us"), True),
+        ("struct.mat", mat(study=dict(X=X, y=Y)), False),
+        ("rows.svm", LIBSVM, True),
+        ("rows_scale", LIBSVM, True),
+        ("rows.txt", "# Four rows\r\n" + LIBSVM.replace("\n", "\r\n"), True),
+        ("rows.t.XZ", lzma.compress(LIBSVM.encode()), True),
     ],
-    ids=["dense", "sparse", "svmlight"],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
 def test_matrix_formats(read, name, content, is_sparse):
     loaded = read(content, name, target=None)
@@ -37,13 +52,37 @@ def test_matrix_formats(read, name, content, is_sparse):
 
 
 @pytest.mark.parametrize("layout", [csc, lambda X: {"X": X}])
-def test_nan_is_located_or_dropped(read, layout):
+def test_nan_is_located_dropped_or_imputed(read, layout):
     content = npz(y=Y, **layout(np.where(X == 3, np.nan, X)))
-    with pytest.raises(ValueError, match="Row 2, column 2 of X is NaN"):
+    with pytest.raises(ValueError, match="Column '2' lacks a usable value in 1 of 4 rows: row 2"):
         read(content, "a.npz")
     loaded = read(content, "a.npz", drop_missing=True)
     assert_array_equal(sparse.csc_matrix(loaded.X).toarray(), X[[0, 2, 3]])
     assert_array_equal(loaded.y, Y[[0, 2, 3]])
+    loaded = read(
+        npz(y=Y, **layout(np.where(X == 4, np.nan, X + (X == 0) * [7, 0, 0]))), "a.npz", impute=True
+    )
+    assert_array_equal(
+        sparse.csc_matrix(loaded.X).toarray()[:, [0, 3]].T, [[1, 7, 7, 7], [0, 0, 1, 0]]
+    )
+    assert loaded.feature_names == ["1", "2", "3", "1=(missing)"]
+    assert loaded.sources.tolist() == [0, 1, 2, 0]
+
+
+def test_a_lone_matrix_has_numbered_columns(read):
+    buffer = io.BytesIO()
+    np.save(buffer, np.c_[X, Y])
+    for name, content in ("a.npy", buffer.getvalue()), ("a.mat", mat(data=np.c_[X, Y])):
+        loaded = read(content, name, target=4)
+        assert_array_equal(loaded.X, X)
+        assert_array_equal(loaded.y, Y)
+
+
+def test_the_target_chooses_among_arrays(read):
+    content = mat(A=X, b=Y, A_test=X[:3], b_test=Y[:3])
+    assert_array_equal(read(content, "a.mat", target="b").X, X)
+    with pytest.raises(ValueError, match=r"It holds: A \(4, 3\), b \(4,\)"):
+        read(content, "a.mat")
 
 
 @pytest.mark.parametrize(
@@ -65,4 +104,4 @@ def test_bad_archives(read, arrays, message):
 
 def test_a_mistyped_svmlight_index_is_refused(read):
     with pytest.raises(ValueError, match="the limit is"):
-        read("1 2000000000:1\n", "a.svm")
+        read("1 1:2\n2 2:1\n3 99999999:1\n", "a.svm")

@@ -1,0 +1,110 @@
+"""Read the files that hold arrays: NumPy's, MATLAB's, R's and LIBSVM's."""
+
+import io
+import re
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+import numpy as np
+from scipy import sparse
+lazy from scipy.io import loadmat
+lazy from sklearn.datasets import load_svmlight_file
+
+from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.table import Table, listed, matches, numbered
+from benchmark_lasso.tables.typed_tables import choose_part, from_columns, read_r_objects
+
+type Content = Table | tuple[Any, Any]  # a table, or X and y
+
+_CSC_KEYS = ("data", "indices", "indptr", "shape")
+# LIBSVM's files have any extension or none. Comments, and rows of zeros, may come first.
+is_svmlight = re.compile(
+    rb"(#.*\n|[-+.\deE]*\s*\n)*+\s*[-+.\deE]+[ \t]+(qid|\d+):[-+.\deE]+\s"
+).match
+
+
+def read_svmlight(stream: BinaryIO, options: FileOptions) -> Content:
+    try:
+        return load_svmlight_file(stream)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(
+            f"The file is not in svmlight format, 'y index:value index:value ...' ({error})."
+        ) from None
+
+
+def read_numpy(stream: BinaryIO, options: FileOptions) -> Content:
+    content = np.load(stream, allow_pickle=False)
+    if isinstance(content, np.ndarray):
+        return _from_array(content)
+    arrays = dict(content)
+    if all(key in arrays for key in _CSC_KEYS):
+        if str(np.asarray(arrays.pop("format", "csc")).astype(str)) != "csc":
+            raise ValueError("The archive's sparse matrix must be in CSC format.")
+        data, indices, indptr, shape = (arrays.pop(key) for key in _CSC_KEYS)
+        try:
+            arrays["X"] = sparse.csc_matrix((data, indices, indptr), shape=tuple(shape))
+            arrays["X"].check_format(full_check=True)
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"The archive does not hold a valid CSC matrix: {error}.") from None
+    return _from_named(arrays, options)
+
+
+def read_matlab(stream: BinaryIO, options: FileOptions) -> Content:
+    try:
+        content = loadmat(stream, simplify_cells=True, spmatrix=False)
+    except NotImplementedError:
+        raise ValueError("This is a v7.3 file. Save it in MATLAB with the option -v7.") from None
+    return _from_named({k: v for k, v in content.items() if not k.startswith("__")}, options)
+
+
+def read_r(stream: BinaryIO, options: FileOptions) -> Content:
+    # The library seeks a real file's name, which a compressed stream may lack.
+    content = read_r_objects(io.BytesIO(stream.read()))
+    return _from_named(content, options) if isinstance(content, dict) else _from_array(content)
+
+
+def _from_array(array: Any) -> Table:
+    """A matrix is a table, with its columns' names or numbers."""
+    if fields := getattr(getattr(array, "dtype", None), "names", None):
+        return from_columns({name: array[name].ravel() for name in fields})
+    if np.ndim(array) != 2:
+        raise ValueError(f"The file must hold a matrix, but its shape is {np.shape(array)}.")
+    if sparse.issparse(array):
+        raise ValueError("The file holds a sparse matrix, but no response y.")
+    names = numbered(array.shape[1])
+    if hasattr(array, "coords") and array.dims[1] in array.coords:  # R's column names
+        names = list(array.coords[array.dims[1]].values)
+    return from_columns(dict(zip(names, np.asarray(array).T, strict=True)))
+
+
+def _from_named(arrays: Mapping[str, Any], options: FileOptions) -> Content:
+    """A matrix and its response; or vectors, as a table's columns; or one part that holds these."""
+    names = [str(name) for name in arrays]
+    matrices = [n for n in names if np.ndim(arrays[n]) == 2 and arrays[n].shape[1] > 1]
+    if found := matches(options.target or "y", names):
+        target = names[found[0]]
+        y = arrays[target]
+        designs = [names[i] for i in matches("X", names)] or [
+            name for name in matrices if arrays[name].shape[0] in np.shape(y)[:1] and name != target
+        ]
+        if designs := [name for name in designs if np.ndim(arrays[name]) == 2]:
+            X = arrays[
+                choose_part("array", names, designs, options.sheet if len(designs) > 1 else None)
+            ]
+            y = y.toarray() if sparse.issparse(y) else y
+            return X if sparse.issparse(X) else np.asarray(X), np.asarray(y)
+    parts = [name for name in names if isinstance(arrays[name], dict)]
+    if not found and (parts or (len(names) == 1 and not matches("X", names)) or options.sheet):
+        likely = (
+            [n for n in parts if matches(options.target or "y", [*arrays[n]])] or parts or names
+        )
+        part = arrays[choose_part("object", names, likely, options.sheet)]
+        return _from_named(part, options) if isinstance(part, dict) else _from_array(part)
+    vectors = {name: arrays[name] for name in names if np.ndim(arrays[name]) > 0}
+    if matrices or len({len(vector) for vector in vectors.values()}) != 1:
+        shapes = [f"{name} {np.shape(arrays[name])}" for name in names]
+        raise ValueError(
+            "The file must hold X and y, a matrix and the vector that --target names, or vectors "
+            f"of one length. It holds: {listed(shapes) or 'nothing'}."
+        )
+    return from_columns({n: v.ravel() if np.ndim(v) == 2 else v for n, v in vectors.items()})

@@ -1,0 +1,69 @@
+"""Missing values: which rows they cost, or what is refused."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchmark_lasso.tables.options import FileOptions
+from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.table import listed, quoted
+
+MISSING_LABEL = "(missing)"
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """The cells of one column that have no usable value."""
+
+    name: str
+    rows: np.ndarray
+    first_cell: str
+    in_target: bool = False
+
+
+def complete_rows(gaps: list[Gaps], n_rows: int) -> np.ndarray:
+    complete = np.ones(n_rows, dtype=bool)
+    for column in gaps:
+        complete[column.rows] = False
+    return complete
+
+
+def counted(gaps: list[Gaps]) -> str:
+    worst_first = sorted(gaps, key=lambda column: -column.rows.size)
+    return listed([f"{column.name}: {column.rows.size:,}" for column in worst_first])
+
+
+def rows_to_keep(
+    gaps: list[Gaps], row_numbers: np.ndarray, options: FileOptions
+) -> tuple[np.ndarray, str | None]:
+    """The rows that stay, and a note on the others. A response is never imputed."""
+    n_rows = row_numbers.size
+    costly = [column for column in gaps if column.in_target or not options.impute]
+    kept = complete_rows(costly, n_rows)
+    if not costly:
+        return kept, None
+    n_lost = n_rows - kept.sum()
+    loss = f"{n_lost:,} of {n_rows:,}"
+    if options.impute and kept.sum() < 2:
+        raise ValueError(f"The target has no value in {loss} rows.")
+    if options.impute or (options.drop_missing and 2 * n_lost <= n_rows and kept.sum() > 1):
+        return kept, f"{loss}, for missing or non-numeric values ({counted(costly)})"
+
+    if 2 * n_lost > n_rows or kept.sum() < 2:
+        advice = f"--drop-missing would lose {loss} rows, which is too many."
+    else:
+        advice = f"--drop-missing drops {loss} rows."
+    advice += " --impute fills the gaps, and keeps each row that has a response."
+    only_target = all(column.in_target for column in gaps) and 2 * n_lost < n_rows
+    raise Doubt(
+        *(_problem(column, row_numbers) for column in sorted(gaps, key=lambda g: -g.rows.size)),
+        Problem(advice, ("drop_missing" if only_target else "impute", True)),
+    )
+
+
+def _problem(gaps: Gaps, row_numbers: np.ndarray) -> Problem:
+    first = f"holds {quoted(gaps.first_cell)}" if gaps.first_cell else "is empty"
+    return Problem(
+        f"Column {quoted(gaps.name)} lacks a usable value in {gaps.rows.size:,} of "
+        f"{row_numbers.size:,} rows: row {row_numbers[gaps.rows[0]]} {first}."
+    )
