@@ -61,3 +61,32 @@ class Centred:
         if self.pending is not None:
             squares = np.maximum(squares - len(self.y) * self.pending**2, 0.0)
         return np.sqrt(squares)
+
+
+class Rescaled(Centred):
+    """Centred, and in units near 1, for libraries whose thresholds are absolute.
+
+    X is rescaled only where its units are extreme, because that takes a copy.
+    """
+
+    def __init__(self, X: Any, y: np.ndarray, fit_intercept: bool) -> None:
+        super().__init__(X, y, fit_intercept)
+        self.y_unit = np.abs(self.y).max() or 1.0
+        self.y = self.y / self.y_unit
+        entries = self.X.data if sparse.issparse(X) else self.X.ravel(order="K")
+        size = np.abs(entries[:: entries.size // 1000 | 1]).max(initial=0.0) or 1.0
+        self.x_unit = 1.0 if 1e-3 < size < 1e3 else size
+        if self.x_unit != 1.0:
+            self.X = self.X / self.x_unit
+            self.pending = None if self.pending is None else self.pending / self.x_unit
+
+    def penalties(self, lmbd: Any, l1_ratio: float = 1.0) -> tuple[Any, Any]:
+        """The l1 and the ridge penalty, in the new units."""
+        return lmbd * l1_ratio / self.x_unit / self.y_unit, lmbd * (1 - l1_ratio) / self.x_unit**2
+
+    def radius(self, radius: float) -> float:
+        return radius * self.x_unit / self.y_unit
+
+    def with_intercept(self, coef: Any) -> tuple[Any, Any]:
+        """In the problem's own units again."""
+        return super().with_intercept(coef * (self.y_unit / self.x_unit))

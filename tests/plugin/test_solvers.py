@@ -1,18 +1,15 @@
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
 from scipy import sparse
 
 from benchmark_lasso.plugin import solver
 
-OPTIONAL = [name for name in ("glmnet", "spams", "adelie") if find_spec(name)]
 ENTRANTS = {
-    "lasso": ["native", "celer", "skglm", "sklearn", "lars", "fista", *OPTIONAL],
-    "lasso_path": ["native", "celer", "skglm", "sklearn", "lars", *set(OPTIONAL) - {"spams"}],
+    "lasso": ["native", "celer", "skglm", "sklearn", "lars", "fista"],
+    "lasso_path": ["native", "celer", "skglm", "sklearn", "lars"],
     "dantzig": ["native", "highs[form=generation]", "highs[form=whole]"],
     "sqrt_lasso": ["native", "chambolle_pock"],
-    "constrained_lasso": ["native", "lars", "fista", *set(OPTIONAL) & {"spams"}],
+    "constrained_lasso": ["native", "lars", "fista"],
     "ridge": [f"sklearn_ridge[method={name}]" for name in ("cholesky", "svd", "lsqr", "sparse_cg")],
 }
 
@@ -90,7 +87,7 @@ def test_work_that_cannot_fit_is_skipped_with_the_reason(workspace, monkeypatch,
 
 def test_a_constant_y_is_solved_or_skipped_but_never_fails(workspace, capsys):
     workspace.store(workspace.X, np.full(30, 0.1))
-    solvers = ["native", "celer", "sklearn", "lars", "omp", "highs", *OPTIONAL]
+    solvers = ["native", "celer", "sklearn", "lars", "omp", "highs"]
     results = workspace.run(*solvers, criterion=["lasso", "dantzig"])
     assert results.objective_suboptimality.max() < 1e-9
     assert "Traceback" not in capsys.readouterr().err

@@ -8,7 +8,6 @@ from benchmark_lasso.runs.plugins import find
 from benchmark_lasso.runs.worker import Worker
 
 TEMPLATE = Path(__file__).parents[2] / "examples" / "my_solver.py"
-OPTIONAL = {"adelie", "glmnet", "spams"}
 GREEDY = {"omp", "matching_pursuit"}  # entered to show that they level off above the optimum
 ZERO = "np.zeros(X.shape[1])"
 SKIP = '(True, "needs a dense X") if sparse.issparse(X) else (False, None)'
@@ -30,8 +29,8 @@ def faults(findings):
 def test_every_shipped_plugin_passes(name, worker):
     findings = list(check_solver(name, worker, timeout=120))
     found = faults(findings)
-    if name in OPTIONAL and "ModuleNotFoundError" in found.get("import", ""):
-        pytest.skip(f"{name} is an optional extra")
+    if "benchmark-lasso install" in found.get("import", ""):
+        pytest.skip(f"{name} has an environment of its own, which is not built")
     if name in GREEDY:
         assert found
         found = {

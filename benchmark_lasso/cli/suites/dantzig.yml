@@ -5,6 +5,6 @@ dataset:
   - simulated: {n_samples: 2000, n_features: 100}
 objective:
   - Sparse regression: {criterion: dantzig, reg: [0.1, 0.01]}
-solver: [native, highs, chambolle_pock]
+solver: [native, highs, pyprimal, chambolle_pock]
 n-repetitions: 5
 timeout: 5

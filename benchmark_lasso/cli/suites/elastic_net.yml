@@ -5,6 +5,6 @@ dataset:
   - simulated: {n_samples: 2000, n_features: 100}
 objective:
   - Sparse regression: {criterion: elastic_net, reg: [0.1, 0.01]}
-solver: [native, celer, skglm, sklearn]
+solver: [native, celer, skglm, sklearn, spams, glmnet, glmnet-r, adelie, glum, cyanure]
 n-repetitions: 5
 timeout: 5

@@ -23,11 +23,17 @@ solver:
   - lars
   - omp
   - glmnet
+  - glmnet-r
   - spams
   - adelie
+  - blitz
+  - glum
+  - cyanure
+  - pycasso
   - fista
   - matching_pursuit
   - highs
+  - pyprimal
   - chambolle_pock
 n-repetitions: 5
 timeout: 20

@@ -5,6 +5,6 @@ dataset:
   - simulated: {n_samples: 5000, n_features: 100}
 objective:
   - Sparse regression: {criterion: lasso_path, reg: 0.01}
-solver: [native, celer, skglm, sklearn, lars, glmnet, adelie]
+solver: [native, celer, skglm, sklearn, lars, glmnet, glmnet-r, adelie, blitz, glum, pycasso]
 n-repetitions: 3
 timeout: 8

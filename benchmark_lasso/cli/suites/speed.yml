@@ -14,6 +14,6 @@ dataset:
   - simulated: {n_samples: 500, n_features: 1000, design: independent, n_nonzero: 200}
 objective:
   - Sparse regression: {criterion: lasso, reg: [0.1, 0.01]}
-solver: [native, celer, skglm, sklearn, lars, glmnet, spams, adelie]
+solver: [native, celer, skglm, sklearn, lars, spams, glmnet, glmnet-r, adelie, blitz, pycasso]
 n-repetitions: 3
 timeout: 8
