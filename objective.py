@@ -1,17 +1,29 @@
+import sys
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+# `benchopt test` and `python -m benchopt` put this folder first on the path. Its sources, which
+# have no compiled core, would then hide the installed package.
+HERE = Path(__file__).resolve().parent
+if not any(HERE.glob(f"benchmark_lasso/_native/**/*{EXTENSION_SUFFIXES[0]}")):
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != HERE]
+
+# ruff: disable[E402]
 from benchmark_lasso.criteria import CRITERIA, find_criterion
 from benchmark_lasso.criteria.base import CertifiedCriterion
 from benchmark_lasso.criteria.inputs import check_data, check_settings
 from benchmark_lasso.plugin import benchopt_hooks
 from benchmark_lasso.plugin.fingerprint import data_hash
-from benchmark_lasso.plugin.lending import lend
+from benchmark_lasso.plugin.lending import lend, statement
 from benchmark_lasso.plugin.provenance import provenance
 from benchmark_lasso.plugin.reference import certify
 from benchmark_lasso.plugin.stopping import CertifiedStop
 from benchmark_lasso.plugin.threads import pin_threads
+
+# ruff: enable[E402]
 
 benchopt_hooks.install()
 
@@ -20,6 +32,8 @@ class Objective(benchopt_hooks.FingerprintedObjective):
     """The lasso, the Dantzig selector and their relatives, scored against a certified optimum."""
 
     name = "Sparse regression"
+    # Its last part names the published results. The folder's name is the public lasso benchmark's.
+    url = "benchmark_sparse_regression"
     min_benchopt_version = "1.10"
     requirements = ["numpy", "scipy"]
     parameters = {"criterion": ["lasso", "dantzig"], "reg": [0.1, 0.01], "fit_intercept": [True]}
@@ -32,6 +46,9 @@ class Objective(benchopt_hooks.FingerprintedObjective):
     @classmethod
     def get_all_parameter_values(cls, name: str) -> list[str] | None:
         return list(CRITERIA) if name == "criterion" else None
+
+    def ignored_parameters(self) -> tuple[str, ...]:
+        return () if getattr(CRITERIA.get(self.criterion), "takes_reg", True) else ("reg",)
 
     @property
     def stopping_criterion(self) -> CertifiedStop:
@@ -56,14 +73,10 @@ class Objective(benchopt_hooks.FingerprintedObjective):
         self.data_hash = data_hash(X, y, truth)
         self.judge = judge_class(X, y, float(self.reg), bool(self.fit_intercept), truth)
         self.judge.seed = self.repetition_seed()
-        self.provenance = provenance(self.data_hash, X.shape)
+        self.provenance = provenance(self.data_hash, X.shape, self.dataset_notes())
 
     def get_objective(self) -> dict[str, Any]:
-        judge = self._certified_judge()
-        problem = {"X": judge.X, "y": judge.y, "fit_intercept": judge.fit_intercept}
-        problem |= judge.parameters()
-        problem |= {"X": lend(problem["X"]), "y": problem["y"].copy()}
-        return problem | {"criterion": self.criterion} if judge.announced else problem
+        return lend(statement(self._certified_judge(), self.criterion))
 
     def evaluate_result(self, **result: Any) -> dict[str, Any]:
         if "beta" not in result:

@@ -1,7 +1,7 @@
 """The ``benchmark-lasso`` command: parse, call, print.
 
 Each module here that defines a click command of its own name is a subcommand. They import
-the numerical stack inside their functions, so that ``--help`` answers at once.
+the numerical stack lazily, so that ``--help`` answers at once.
 """
 
 import pkgutil

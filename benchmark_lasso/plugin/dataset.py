@@ -5,14 +5,14 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
-from benchopt import BaseDataset
 
 from benchmark_lasso.data.parameters import check_count
 from benchmark_lasso.data.truth import plant_truth
+from benchmark_lasso.plugin.benchopt_hooks import PublishingDataset
 from benchmark_lasso.tables.matrix import Matrix
 
 
-class NamedDataset(BaseDataset):
+class NamedDataset(PublishingDataset):
     """A dataset whose name leaves out the parameters that say nothing about it."""
 
     def silent_parameters(self) -> Collection[str]:
@@ -20,7 +20,7 @@ class NamedDataset(BaseDataset):
 
     def __repr__(self) -> str:
         silent = self.silent_parameters()
-        shown = [f"{key}={value}" for key, value in self._parameters.items() if key not in silent]
+        shown = [f"{key}={value}" for key, value in self.shown.items() if key not in silent]
         return f"{self.name}[{','.join(sorted(shown))}]" if shown else self.name
 
     def fresh_generator(self, seed: int = 0) -> np.random.Generator:

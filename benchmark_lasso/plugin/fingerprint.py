@@ -1,14 +1,16 @@
 """Hashes of everything that a cached curve depends on and that benchopt does not see."""
 
+import ast
 import hashlib
-import inspect
+import os
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import resources
-from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
 from importlib.resources.abc import Traversable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +18,9 @@ import numpy as np
 import xxhash
 from scipy import sparse
 
-CODE_SUFFIXES = (".py", *EXTENSION_SUFFIXES)
+CODE_SUFFIXES = (".py", ".c", ".cpp", ".h", ".R", ".jl", *EXTENSION_SUFFIXES)
 # These only start runs and present them, so an edit there keeps the cache.
-UNTIMED_FOLDERS = ("cli", "report", "runs", "studies")
+UNTIMED_FOLDERS = ("cli", "report", "studies")
 
 
 def data_hash(X: Any, y: np.ndarray, truth: Mapping[str, Any] | None = None) -> str:
@@ -42,19 +44,56 @@ def code_hash() -> str:
 
 
 @cache
-def imports_hash(module_name: str) -> str:
-    """Of the code that a plugin imports and that can change with no new version: the author's."""
-    installed = [sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")]
-    values = vars(sys.modules[module_name]).values() if module_name in sys.modules else ()
-    names = {module.__name__.split(".")[0] for module in map(inspect.getmodule, values) if module}
-    digest = hashlib.sha256()
-    for name in sorted(names - {"benchmark_lasso"}):
-        origin = getattr(sys.modules.get(name), "__file__", None)
-        if origin and not any(map(Path(origin).is_relative_to, installed)):
-            is_package = hasattr(sys.modules[name], "__path__")
-            for file in _code_files(resources.files(name)) if is_package else [Path(origin)]:
-                digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]
+def imports_hash(plugin: Path) -> str:
+    """Of the code that a plugin uses and that can change with no new version: the author's.
+
+    It is read from the source, so an import counts even if it is lazy or inside a function.
+    """
+    seen: dict[str, bytes] = {}
+    waiting: list[Traversable] = [plugin]
+    while waiting:
+        file = waiting.pop()
+        if str(file) not in seen:
+            seen[str(file)] = file.read_bytes()
+            if file.name.endswith(".py"):
+                waiting += _used_files(seen[str(file)], plugin.parent)
+    return hashlib.sha256(b"".join(seen.values())).hexdigest()[:16]
+
+
+def _used_files(source: bytes, folder: Path) -> Iterator[Traversable]:
+    try:
+        nodes = ast.walk(ast.parse(source))
+    except SyntaxError:  # importing it will say so
+        return
+    for node in nodes:
+        match node:
+            case ast.Import(names):
+                for alias in names:
+                    yield from _own_module(alias.name, folder)
+            case ast.ImportFrom(str(name), level=0):
+                yield from _own_module(name, folder)
+            case ast.Call(
+                ast.Name("import_module") | ast.Attribute(attr="import_module"),
+                [ast.Constant(str(name)), *_],
+            ):
+                yield from _own_module(name, folder)
+            case ast.Constant(str(name)) if name.endswith(CODE_SUFFIXES):
+                if os.path.isfile(folder / name):  # a program or a library that it loads
+                    yield folder / name
+
+
+def _own_module(dotted: str, folder: Path) -> Iterator[Traversable]:
+    """The files of the whole package, unless it is this one, or Python's, or an installed one."""
+    name = dotted.partition(".")[0]
+    if name in ("", "__main__", "benchmark_lasso", *sys.stdlib_module_names):
+        return
+    spec = find_spec(name) or PathFinder.find_spec(name, [str(folder)])
+    if spec is None:
+        return
+    installed = [sysconfig.get_path(kind) for kind in ("purelib", "platlib")]
+    for place in map(Path, spec.submodule_search_locations or [spec.origin or ""]):
+        if place.exists() and not any(map(place.is_relative_to, installed)):
+            yield from _code_files(place) if place.is_dir() else [place]
 
 
 def _code_files(folder: Traversable, skipped: tuple[str, ...] = ()) -> Iterator[Traversable]:
@@ -66,6 +105,8 @@ def _code_files(folder: Traversable, skipped: tuple[str, ...] = ()) -> Iterator[
             yield entry
 
 
-def _installed_releases() -> list[str]:
-    # Any of them may be behind a contributed solver. The folders' names hold the versions.
-    return sorted({info.name for entry in sys.path for info in Path(entry).glob("*.*-info")})
+def _installed_releases() -> list[tuple[str, int]]:
+    # Any of them may be behind a contributed solver. The folders' names hold the versions, and
+    # their dates show a package that was built again under the same one.
+    found = (info for entry in sys.path for info in Path(entry).glob("*.*-info"))
+    return sorted({(info.name, info.stat().st_mtime_ns) for info in found})

@@ -1,17 +1,30 @@
-"""The arrays that solvers get: a copy, restored before each curve."""
+"""The arrays that solvers get: a copy, restored before each set-up."""
 
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-# Several peers refuse read-only arrays. One buffer serves all curves, because benchopt keeps
-# each solver alive, and with it whatever arrays it was given.
+from ..criteria.base import Criterion
+
+# Several peers refuse read-only arrays. One buffer serves all curves, so that a run holds X only
+# twice, whatever the solvers keep.
 _buffers: dict[str, np.ndarray] = {}
 
 
-def lend(X: Any) -> Any:
-    """A writable copy of X, in Fortran order or CSC, that is good until the next call."""
+def statement(judge: Criterion, criterion: str) -> dict[str, Any]:
+    """What solvers are told of a problem. The arrays are the judge's own."""
+    problem = {"X": judge.X, "y": judge.y, "fit_intercept": judge.fit_intercept}
+    return problem | judge.parameters() | ({"criterion": criterion} if judge.announced else {})
+
+
+def lend(problem: dict[str, Any]) -> dict[str, Any]:
+    """With writable copies. That of X, in Fortran order or CSC, is good until the next call."""
+    small = {k: v.copy() for k, v in problem.items() if k != "X" and isinstance(v, np.ndarray)}
+    return problem | small | {"X": _lent_matrix(problem["X"])}
+
+
+def _lent_matrix(X: Any) -> Any:
     if sparse.issparse(X):
         X = X.tocsc()
         parts = tuple(_restored(name, getattr(X, name)) for name in ("data", "indices", "indptr"))

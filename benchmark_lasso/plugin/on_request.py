@@ -1,7 +1,4 @@
-"""The base of datasets that the user must name: a file, or a download.
-
-This module holds the datasets' hooks into benchopt's private API.
-"""
+"""The base of datasets that the user must name: a file, or a download."""
 
 import hashlib
 import re
@@ -9,8 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-
-from benchopt import BaseDataset, BaseObjective
 
 from benchmark_lasso.plugin.dataset import RealDataset
 
@@ -23,11 +18,7 @@ def _harmless(text: str) -> str:
 
 
 class RequestedDataset(RealDataset):
-    """Skipped until its `request` parameter is set. Its published parameters are harmless text.
-
-    benchopt uses `_parameters` both to publish a dataset and to rebuild it in another process.
-    Here it holds the published form, and the user's own values travel beside it.
-    """
+    """Skipped until its `request` parameter is set. Its published parameters are harmless text."""
 
     request: str  # the parameter that names the data
     how_to_request: str
@@ -36,25 +27,20 @@ class RequestedDataset(RealDataset):
         """Override to hide or add parameters."""
         return parameters
 
-    def save_parameters(self, **parameters: Any) -> None:
-        super().save_parameters(**parameters)
-        self._given: dict[str, Any] = self._parameters
-        self._parameters: dict[str, Any] = {
+    def public_form(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        return {
             key: _harmless(value) if isinstance(value, str) else value
-            for key, value in self.published(self._given).items()
+            for key, value in self.published(parameters).items()
         }
 
-    def _get_mixin_args(self) -> tuple[Any, ...]:
-        return (*super()._get_mixin_args()[:2], self._given)
-
     def silent_parameters(self) -> list[str]:
-        unset = [key for key, values in self.parameters.items() if [self._given[key]] == values]
+        unset = [key for key, values in self.parameters.items() if [self.given[key]] == values]
         if self.standardize and not self.skip_reason():
             unset = [key for key in unset if key != "standardize"]  # a default worth saying
         return [*unset, *super().silent_parameters()]
 
     def skip_reason(self) -> str | None:
-        return self.how_to_request if self._given[self.request] is None else None
+        return self.how_to_request if self.given[self.request] is None else None
 
     def get_data(self) -> dict[str, Any]:
         return {} if self.skip_reason() else super().get_data()
@@ -75,16 +61,3 @@ def file_digest(path: Path) -> str | None:
 def _digest(path: Path, *_version: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:8]
-
-
-_set_dataset = BaseObjective._set_dataset
-
-
-def _set_dataset_or_skip(objective: BaseObjective, dataset: BaseDataset) -> tuple[bool, str | None]:
-    """benchopt gives a dataset no way to skip itself, and ends the whole run if one raises."""
-    if isinstance(dataset, RequestedDataset) and (reason := dataset.skip_reason()):
-        return True, reason
-    return _set_dataset(objective, dataset)
-
-
-BaseObjective._set_dataset = _set_dataset_or_skip

@@ -2,17 +2,19 @@
 
 import hashlib
 import json
+import os
 import platform
 from functools import cache
 from importlib import metadata
 from typing import Any
 
+import psutil
 from threadpoolctl import threadpool_info
 
 from .benchopt_hooks import system_info
 from .threads import thread_count
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PACKAGES = (
     "benchmark_lasso",
     "benchopt",
@@ -23,13 +25,10 @@ PACKAGES = (
     "skglm",
     "numba",
     "highspy",
-    "glmstar",
-    "spams-bin",
-    "adelie",
 )
 
 
-def provenance(data_hash: str, shape: tuple[int, int]) -> str:
+def provenance(data_hash: str, shape: tuple[int, int], notes: dict[str, str]) -> str:
     record = {
         "format_version": FORMAT_VERSION,
         **_environment(),
@@ -37,6 +36,7 @@ def provenance(data_hash: str, shape: tuple[int, int]) -> str:
         "data_hash": data_hash,
         "n_samples": int(shape[0]),
         "n_features": int(shape[1]),
+        "data_notes": notes,
     }
     return json.dumps(record)
 
@@ -49,6 +49,9 @@ def _environment() -> dict[str, Any]:
         "packages": {"python": platform.python_version()} | _versions(),
         "blas": ", ".join(sorted({f"{pool['internal_api']} {pool['version']}" for pool in pools})),
         "cpu": cpu,
+        "cores": os.process_cpu_count(),
+        "memory": psutil.virtual_memory().total,
+        "system": f"{platform.system()} {platform.release()} {platform.machine()}",
         "machine": hashlib.sha256(f"{platform.node()} {cpu}".encode()).hexdigest()[:8],
     }
 

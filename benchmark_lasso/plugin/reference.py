@@ -11,6 +11,8 @@ import benchmark_lasso
 from ..criteria.base import CertifiedCriterion
 from ..criteria.certificate import Certificate, narrowest
 from .stopping import TARGET
+lazy from ..baselines.oracle import IndependentOracle  # its libraries are slow to import
+lazy from ..solve.reductions import sqrt_lasso
 
 TOLERANCE = 1e-12
 
@@ -35,8 +37,6 @@ class NativeOracle:
         return path.coefs[0], path.duals[0]
 
     def sqrt_lasso(self, lmbd: float) -> tuple[np.ndarray, np.ndarray]:
-        from ..solve.reductions import sqrt_lasso
-
         fit = sqrt_lasso(*self.data, lmbd, **self.options)
         return fit.coef, fit.dual
 
@@ -69,6 +69,4 @@ def _attempts(judge: CertifiedCriterion) -> Iterator[Certificate]:
 
 
 def _independent_oracle(judge: CertifiedCriterion) -> Any:
-    from ..baselines.oracle import IndependentOracle  # its libraries are slow to import
-
     return IndependentOracle(judge.design)

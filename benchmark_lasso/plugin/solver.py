@@ -9,18 +9,13 @@ import numpy as np
 from benchopt import BaseSolver
 from scipy import sparse
 
-from ..criteria import CRITERIA
-from ..criteria.base import CertifiedCriterion
-from .fingerprint import data_hash
-from .reference import certify
+from .contestant import only_formats
 from .stopping import CertifiedStop
 
 MAX_DENSIFIED_ENTRIES = 50_000_000
 # A call cannot be interrupted, and at celer's and skglm's default of 50,000 epochs a subproblem one
 # that stalls takes minutes. With this limit, those that converge are no slower.
 WORKING_SET_BUDGET = {"max_iter": 100, "max_epochs": 2000}
-
-_warmed_up: set[tuple[Any, ...]] = set()
 
 
 def too_large_to_densify(X: Any) -> str | None:
@@ -73,7 +68,6 @@ class CriterionSolver(BaseSolver):
 
     def set_objective(self, criterion: str = "lasso", **problem: Any) -> None:
         self.criterion = criterion
-        self._rehearse(sparse.issparse(problem["X"]), problem["fit_intercept"])
         self.__dict__.update(problem)
 
     def run(self, stop_val: Any) -> None:
@@ -92,6 +86,7 @@ class CriterionSolver(BaseSolver):
                 if not keep_going():
                     break
 
+    @only_formats
     def get_result(self) -> dict[str, Any]:
         coef, intercept, *dual = self.fit
         beta = coef.toarray() if sparse.issparse(coef) else np.array(coef)
@@ -101,24 +96,6 @@ class CriterionSolver(BaseSolver):
 
     def dense_X(self) -> np.ndarray:
         return self.X.toarray(order="F") if sparse.issparse(self.X) else self.X
-
-    def _rehearse(self, is_sparse: bool, fit_intercept: bool) -> None:
-        """Solve a toy problem of the same kind, so that no import or compilation is timed."""
-        judge_class = CRITERIA[self.criterion]
-        kind = (type(self), str(self), self.criterion, is_sparse, fit_intercept)
-        if kind in _warmed_up or not issubclass(judge_class, CertifiedCriterion):
-            return
-        rng = np.random.default_rng(0)
-        # Libraries choose their code by the shape, so there is a tall toy and a wide one.
-        for shape, reg in (((30, 20), 0.1), ((20, 30), 0.7)):
-            X = np.asfortranarray(rng.standard_normal(shape) + rng.standard_normal((shape[0], 1)))
-            y = X[:, :3].sum(axis=1) + rng.standard_normal(shape[0])
-            X = sparse.csc_matrix(X) if is_sparse else X
-            judge = judge_class(X, y, reg, fit_intercept)
-            certify(judge, data_hash(X, y))
-            self.__dict__.update(X=X, y=y, fit_intercept=fit_intercept, **judge.parameters())
-            self.run_once(1e-8 if self.sampling_strategy == "tolerance" else 3)
-        _warmed_up.add(kind)
 
 
 class PathSolver(CriterionSolver):
@@ -144,6 +121,7 @@ class PathSolver(CriterionSolver):
         zeros = sparse.csr_matrix((missing, self.X.shape[1]))
         return sparse.vstack([sparse.csr_matrix(coefs), zeros]), np.pad(intercepts, (0, missing))
 
+    @only_formats
     def get_result(self) -> dict[str, Any]:
         result = super().get_result()
         if len(result["beta"]) == 1 and result["beta"].ndim == 2:

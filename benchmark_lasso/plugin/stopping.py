@@ -5,7 +5,9 @@ from typing import Any
 
 from benchopt.stopping_criterion import StoppingCriterion
 
-TARGET = 1e-9
+# The certified suboptimalities at which solvers are ranked. A curve ends at the last.
+ACCURACIES = (1e-3, 1e-6, 1e-9)
+TARGET = min(ACCURACIES)
 SMALLEST_TOLERANCE = 1e-16
 # Until then the solver is far from any accuracy that is ranked, and the ladder may be coarse.
 COARSE_ABOVE = 0.1
@@ -65,6 +67,14 @@ class CertifiedStop(StoppingCriterion):
     def get_next_stop_val(self, stop_val: float) -> float:
         if self.strategy != "tolerance":
             return max(stop_val + 1, int(GROWTH[self.strategy] * stop_val))
-        # Counting half decades keeps the rungs the same in every repetition.
-        rung = round(2 * math.log10(stop_val)) - (2 if self._coarse else 1)
-        return max(10 ** (min(rung, 0) / 2), SMALLEST_TOLERANCE)
+        rung = rung_of(stop_val) + (2 if self._coarse else 1)
+        return max(tolerance_at(max(rung, 0)), SMALLEST_TOLERANCE)
+
+
+def rung_of(tolerance: float) -> int:
+    """Counting half decades keeps the rungs the same in every repetition."""
+    return round(-2 * math.log10(tolerance))
+
+
+def tolerance_at(rung: int) -> float:
+    return 10 ** (-rung / 2)

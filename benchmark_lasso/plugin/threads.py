@@ -6,6 +6,8 @@ import sys
 from threadpoolctl import threadpool_limits
 
 VARIABLE = "BENCHMARK_LASSO_THREADS"
+# As this process was started. Only Linux has the call.
+_CORES = os.sched_getaffinity(0) if sys.platform == "linux" else None
 
 
 def thread_count() -> int:
@@ -18,6 +20,10 @@ def thread_count() -> int:
 def pin_threads() -> None:
     """Limit the thread pools of this process, whatever an earlier solver did to them."""
     count = thread_count()
+    if _CORES:
+        # Importing adelie sets this, and OpenMP then ties the whole process to one core.
+        os.environ.pop("OMP_PROC_BIND", None)
+        os.sched_setaffinity(0, _CORES)
     # A library that a solver loads later reads its limit from the environment.
     for library in ("OMP", "OPENBLAS", "MKL", "BLIS"):
         os.environ[f"{library}_NUM_THREADS"] = str(count)

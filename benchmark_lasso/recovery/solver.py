@@ -4,7 +4,6 @@ from abc import abstractmethod
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from benchmark_lasso.criteria.recovery import KNOWN_SIGMA, NoiseLevel
 from benchmark_lasso.estimators.tuning import estimate_noise
@@ -13,8 +12,6 @@ from benchmark_lasso.recovery.methods import METHODS
 from benchmark_lasso.solve.columns import Columns
 
 NOISE_CHOICES = ["estimated", KNOWN_SIGMA]
-
-_rehearsed: set[tuple[Any, ...]] = set()
 
 
 class RecoverySolver(CriterionSolver):
@@ -41,17 +38,6 @@ class RecoverySolver(CriterionSolver):
         if self._knows_sigma() and problem["noise_level"] is None:
             return "the noise level of this dataset is not known"
         return None
-
-    def set_objective(self, criterion: str = "recovery", **problem: Any) -> None:
-        super().set_objective(criterion, **problem)
-        kind = (type(self), str(self), sparse.issparse(self.X), self.fit_intercept)
-        if kind not in _rehearsed:  # so that no first-call cost is timed
-            toy = np.random.default_rng(0).standard_normal((20, 6))
-            self.X = sparse.csc_matrix(toy[:, 1:]) if sparse.issparse(self.X) else toy[:, 1:]
-            self.y = toy[:, 0] + 3 * toy[:, 1]
-            self.run(1)
-            self.X, self.y = problem["X"], problem["y"]
-            _rehearsed.add(kind)
 
     def solve_recovery(self, _: Any) -> tuple[np.ndarray, float]:
         X = self.dense_X() if self.dense_only else self.X

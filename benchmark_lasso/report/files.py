@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from benchmark_lasso.plugin.provenance import FORMAT_VERSION
 from benchmark_lasso.report.names import split_name, without_folders
 
-FORMAT_VERSION = 1
 KEY = ["dataset", "objective", "solver"]
 STATUS_COLUMNS = [*KEY, "status", "detail"]
 ENVIRONMENT = ["cpu", "machine", "threads", "blas", "packages"]

@@ -17,8 +17,9 @@ from types import SimpleNamespace
 from typing import Any
 
 import psutil
-from benchopt.parallel_backends import DISTRIBUTED_BACKENDS, check_parallel_config, parallel_run
 
+from benchmark_lasso.plugin.benchopt_hooks import parallel_backends
+from benchmark_lasso.plugin.curve import CALLS_IN_BUDGET
 from benchmark_lasso.runs.curve import Task, time_curve
 from benchmark_lasso.runs.plugins import Source
 from benchmark_lasso.runs.status import Outcome, Status
@@ -40,17 +41,17 @@ class Workers:
 
     def __init__(self, run: str) -> None:
         self._run = run
-        self._workers: dict[tuple[int, Path | str], Worker] = {}
+        self._workers: dict[tuple[int, int | None, Path | str], Worker] = {}
         self.deadly: set[Path] = set()
         self.certificates: dict[tuple[str, str], dict[Any, Any]] = defaultdict(dict)
 
-    def of(self, source: Source) -> Worker:
+    def of(self, source: Source, threads: int | None) -> Worker:
         role: Path | str = "spare" if source.file in self.deadly else "shared"
         if source.kind == "Solver" and not source.shipped:
             role = source.file
-        key = threading.get_ident(), role
+        key = threading.get_ident(), threads, role
         if key not in self._workers:
-            self._workers[key] = Worker()
+            self._workers[key] = Worker(threads)
         return self._workers[key]
 
     def close(self) -> None:
@@ -78,13 +79,13 @@ def this_host() -> str:
 
 def read_parallel_config(path: Path) -> dict[str, Any]:
     backend = read_mapping(path).get("backend")
-    if backend not in DISTRIBUTED_BACKENDS:
-        choices = ", ".join(DISTRIBUTED_BACKENDS)
+    if backend not in parallel_backends.DISTRIBUTED_BACKENDS:
+        choices = ", ".join(parallel_backends.DISTRIBUTED_BACKENDS)
         raise ValueError(f"{path.name}: backend must be one of {choices}; got {backend!r}")
     if backend in _NEEDS and not find_spec(_NEEDS[backend][0]):
         raise ValueError(f"The {backend} back end needs: pip install {_NEEDS[backend][1]}")
     with redirect_stdout(None):
-        return check_parallel_config(path, n_jobs=None)
+        return parallel_backends.check_parallel_config(path, n_jobs=None)
 
 
 def dispatch(
@@ -109,7 +110,7 @@ def dispatch(
             task=task,
             workers=workers,
             leader=leader,
-            timeout=task.setup_limit + task.timeout,
+            timeout=task.setup_limit + CALLS_IN_BUDGET * task.timeout,
         )
         for key, task in tasks
     )
@@ -117,7 +118,9 @@ def dispatch(
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r".*tasks .* (cancelled|not used)", UserWarning)
         try:
-            for key, outcome, log, _ in parallel_run(benchmark, _run_job, jobs, config):
+            for key, outcome, log, _ in parallel_backends.parallel_run(
+                benchmark, _run_job, jobs, config
+            ):
                 yield key, outcome, log
         except Exception as error:
             if parallel_config is None:
@@ -137,7 +140,7 @@ def _run_job(
 ) -> tuple[str, Outcome, str]:
     if leader not in (None, os.getpid()):
         _end_with(leader)
-    worker, started = workers.of(task.solver.source), time.time()
+    worker, started = workers.of(task.solver.source, task.threads), time.time()
     outcome, log = time_curve(
         task, worker, workers.certificates[task.dataset.name, task.objective.name]
     )

@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from benchopt.results.parquet import to_parquet
 
+from benchmark_lasso.plugin.benchopt_hooks import to_parquet
 from benchmark_lasso.plugin.provenance import FORMAT_VERSION
 from benchmark_lasso.report.tables import write_csv
 from benchmark_lasso.runs.status import Outcome, Status
@@ -54,7 +54,7 @@ class OutputFolder:
             (self._curves / f"{key}.json").unlink(missing_ok=True)
 
     def write_results(
-        self, points: list[dict[str, Any]], status: list[dict[str, str]], command: str, workers: int
+        self, points: list[dict[str, Any]], status: list[dict[str, Any]], command: str, workers: int
     ) -> Path | None:
         """Write the results and the status table. Returns where earlier ones were moved."""
         draft = self.scratch / RESULTS

@@ -2,19 +2,18 @@
 
 import pickle
 import re
-import sys
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import benchopt
 import click
 import joblib
-from benchopt.benchmark import Benchmark, _list_parametrized_classes
-from benchopt.utils.dynamic_modules import FailedImport, _load_class_from_module, skip_import_ctx
-from benchopt.utils.parametrized_name_mixin import _check_patterns, is_matched
 
+from benchmark_lasso.plugin import benchopt_hooks
+from benchmark_lasso.plugin.benchopt_hooks import Benchmark
 from benchmark_lasso.runs.status import Status
 from benchmark_lasso.runs.worker import CallError, Worker, explain, time_limit
 
@@ -62,42 +61,49 @@ def open_benchmark(seed: int = 0) -> Benchmark:
     return Benchmark(benchmark_folder(), seed=seed, no_cache=True)
 
 
-def split_file_selector(selector: Selector) -> tuple[Path, str] | None:
-    """The file and the bracketed options of ``file.py[a=1]``; None for a plugin's name."""
-    match = re.fullmatch(r"(.*\.py)(\[.*\])?", selector) if isinstance(selector, str) else None
-    return (Path(match[1]).expanduser(), match[2] or "") if match else None
+def split_file_selector(selector: Selector) -> tuple[Path, Selector] | None:
+    """The file in ``file.py[a=1]`` or ``{"file.py": {"a": 1}}``, and a selector of its options."""
+    name = selector if isinstance(selector, str) else next(iter(selector))
+    match = re.fullmatch(r"(.*\.py)(\[.*\])?", name)
+    if not match:
+        return None
+    options = f"*{match[2] or ''}" if isinstance(selector, str) else {"*": selector[name]}
+    return Path(match[1]).expanduser(), options
+
+
+def single_selectors(selector: Selector) -> list[Selector]:
+    return [selector] if isinstance(selector, str) else [dict([item]) for item in selector.items()]
 
 
 def find(kind: str, selector: Selector) -> list[Source]:
     """The files that a selector names. Names are read from the source, with no import."""
+    return [source for part in single_selectors(selector) for source in _find(kind, part)]
+
+
+def _find(kind: str, selector: Selector) -> list[Source]:
     if own := split_file_selector(selector):
         file, options = own
         if not file.is_file():
             raise ValueError(f"There is no {kind.lower()} file {file}")
-        return [Source(kind, file.stem, file.resolve(), f"*{options}", shipped=False)]
-    stubs, sources = _shipped_stubs(kind), []
-    parts = [selector] if isinstance(selector, str) else [dict([item]) for item in selector.items()]
-    for part in parts:
-        part = "*" if part == "all" else part
-        name = part if isinstance(part, str) else next(iter(part))
-        try:
-            matches = [stub for stub in stubs if is_matched(stub.name, [name])]
-        except re.error:  # benchopt reads a name as a regular expression
-            matches = []
-        if not matches:
-            choices = ", ".join(stub.name for stub in stubs)
-            raise ValueError(f"Unknown {kind.lower()} {name!r}. Choose from: {choices}.")
-        sources += [Source(kind, s.name, s._module_filename, part, shipped=True) for s in matches]
-    return sources
+        return [Source(kind, file.stem, file.resolve(), options, shipped=False)]
+    selector = "*" if selector == "all" else selector
+    wanted = selector if isinstance(selector, str) else next(iter(selector))
+    shipped = _shipped(kind)
+    try:
+        found = [
+            file for file, name in shipped.items() if benchopt_hooks.name_matches(name, wanted)
+        ]
+    except re.error:  # benchopt reads a name as a regular expression
+        found = []
+    if not found:
+        choices = ", ".join(shipped.values())
+        raise ValueError(f"Unknown {kind.lower()} {wanted!r}. Choose from: {choices}.")
+    return [Source(kind, shipped[file], file, selector, shipped=True) for file in found]
 
 
 @cache
-def _shipped_stubs(kind: str) -> list[Any]:
-    with skip_import_ctx():
-        benchmark = Benchmark(benchmark_folder(), no_cache=True)
-        if kind == "Objective":
-            return [benchmark.get_benchmark_objective()]
-        return benchmark.get_solvers() if kind == "Solver" else benchmark.get_datasets()
+def _shipped(kind: str) -> dict[Path, str]:
+    return benchopt_hooks.plugin_files(benchmark_folder(), kind)
 
 
 def load(source: Source, worker: Worker) -> list[Plugin]:
@@ -118,28 +124,16 @@ def _load(source: Source) -> list[Plugin] | str:
     """Runs in the worker. A string says what is wrong with the selector."""
     folder = open_benchmark().benchmark_dir
     with time_limit(SETUP_LIMIT):
-        plugin_class = _load_class_from_module(folder, source.file, source.kind)
-    if isinstance(plugin_class, FailedImport):
-        error = plugin_class._exc
-        missing = isinstance(error, ModuleNotFoundError)
-        failure = Status.NOT_INSTALLED if missing else Status.FAILED, explain(error)
-        return [Plugin(source, plugin_class.name, failure=failure, log=plugin_class._tb_to_print)]
-    if getattr(plugin_class, "_base_class_name", None) != source.kind:
+        plugin_class = benchopt_hooks.load_class(folder, source.file, source.kind)
+    if failed := benchopt_hooks.import_failure(plugin_class):
+        error, log = failed
+        status = Status.NOT_INSTALLED if isinstance(error, ModuleNotFoundError) else Status.FAILED
+        return [Plugin(source, plugin_class.name, failure=(status, explain(error)), log=log)]
+    if not issubclass(plugin_class, getattr(benchopt, f"Base{source.kind}")):
         raise TypeError(f"{source.kind} must derive from benchopt.Base{source.kind}")
     try:
-        selected = _check_patterns([plugin_class], [source.selector], source.kind.lower())
+        instances = benchopt_hooks.instances(plugin_class, source.selector, source.kind)
     except (ValueError, click.BadParameter) as error:
         return str(error)
-    imports = None if source.shipped else _imported_files()
-    return [
-        Plugin(source, str(instance), pickle.dumps(instance), joblib.hash((instance, imports)))
-        for instance, _ in _list_parametrized_classes(*selected)
-    ]
-
-
-def _imported_files() -> list[tuple[str, int, int]]:
-    """Changes when a library behind a user's plugin is edited, rebuilt or upgraded."""
-    names = {getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()]}
-    paths = sorted(Path(name) for name in names if isinstance(name, str))
-    stats = ((path, path.stat()) for path in paths if path.is_file())
-    return [(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in stats]
+    # The same hash that keys benchopt's own cache.
+    return [Plugin(source, str(one), pickle.dumps(one), joblib.hash(one)) for one in instances]

@@ -1,5 +1,6 @@
 """What a run prints while it goes."""
 
+import os
 import shutil
 import sys
 import textwrap
@@ -7,21 +8,21 @@ from collections import Counter
 
 import click
 
-from benchmark_lasso.runs.race import Entry, Race
+from benchmark_lasso.runs.schedule import Entry, Schedule
 from benchmark_lasso.runs.status import BROKEN, Outcome, Status
 
 
 class Progress:
     """A line for each finished problem, each fault once, and on a terminal a live count."""
 
-    def __init__(self, race: Race) -> None:
-        self._unfinished = {self._name(problem[0]): problem for problem in race.problems}
-        self._total = len(race.problems)
+    def __init__(self, schedule: Schedule) -> None:
+        self._unfinished = {self.name(problem[0]): problem for problem in schedule.problems}
+        self._total = len(schedule.problems)
         self._told: set[tuple[str, str]] = set()
         self._live = sys.stdout.isatty()
 
     def __call__(self, entry: Entry, outcome: Outcome, log: str) -> None:
-        name = self._name(entry)
+        name = self.name(entry)
         if outcome.status in BROKEN and (entry.solver.name, outcome.detail) not in self._told:
             self._told.add((entry.solver.name, outcome.detail))
             self.say(f"{entry.solver.name} {outcome.status} on {name}: {outcome.detail}")
@@ -39,33 +40,61 @@ class Progress:
         elif self._live:
             done = sum(o.repetitions if o.settled else len(o.outcomes) for o in problem)
             line = f"{number} {done}/{entry.repetitions * len(problem)} curves of {name}"
-            click.echo(f"\r\033[K{line[: shutil.get_terminal_size().columns - 1]}", nl=False)
+            say(f"\r\033[K{line[: shutil.get_terminal_size().columns - 1]}", nl=False)
 
     def say(self, message: str) -> None:
-        click.echo(f"\r\033[K{message}" if self._live else message)
+        say(f"\r\033[K{message}" if self._live else message)
 
     @staticmethod
-    def _name(entry: Entry) -> str:
-        return f"{entry.dataset.name} {entry.objective.name}"
+    def name(entry: Entry) -> str:
+        threads = f" on {entry.threads} threads" if entry.threads > 1 else ""
+        return f"{entry.dataset.name} {entry.objective.name}{threads}"
+
+
+def say(message: str = "", nl: bool = True) -> None:
+    """Print. The run goes on when the reader of a pipe leaves, since its results are files."""
+    try:
+        click.echo(message.encode(errors="backslashreplace").decode(), nl=nl)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def indented_log(log: str, lines: int = 12) -> str:
     """The part of a plugin's output that names the line at fault."""
-    if (start := max(log.rfind("Fatal Python error"), log.rfind("Timeout ("))) >= 0:
+    if (start := max(log.rfind("Fatal Python error"), log.rfind("Stack (most recent"))) >= 0:
         shown = log[start:].splitlines()[:5]  # these list the innermost call first
     else:
         shown = log.splitlines()[-lines:]
     return textwrap.indent("\n".join(shown), "    | ", lambda _: True)
 
 
-def troubles(race: Race) -> list[str]:
-    """A line for each solver and each way in which it fell short of an answer."""
-    details: dict[tuple[str, Status], list[str]] = {}
-    for entry in race.entries:
+def troubles(schedule: Schedule) -> list[str]:
+    """A line for each solver and each reason for which it fell short of a ranked answer."""
+    details: dict[tuple[str, Status, str], list[str]] = {}
+    for entry in schedule.entries:
         status, detail = entry.status()
-        if status in (*BROKEN, Status.TIMED_OUT, Status.NOT_INSTALLED):
-            details.setdefault((entry.solver.name, status), []).append(detail)
+        if status not in (Status.CONVERGED, Status.STALLED) and entry.outcomes:
+            reason = detail if status == Status.SKIPPED else ""
+            details.setdefault((entry.solver.name, status, reason), []).append(detail)
+    raced = {e.solver.name for e in schedule.entries if e.status()[0] != Status.SKIPPED}
     return [
-        f"{solver}: {status} on {len(listed)} of {len(race.problems)} problems ({listed[0]})"
-        for (solver, status), listed in details.items()
+        f"{solver}: {status} on {len(listed)} of {len(schedule.problems)} problems ({listed[0]})"
+        for (solver, status, reason), listed in details.items()
+        # A suite lists its solvers once for all its criteria, and each takes those that it solves.
+        if not (solver in raced and reason.startswith(("does not solve", "solves only")))
+    ]
+
+
+def plan(schedule: Schedule) -> list[str]:
+    """What a run would do."""
+    solvers = [entry.solver for entry in schedule.problems[0]]
+    ready = sum(not solver.failure for solver in solvers)
+    suite, problems = schedule.suite, len(schedule.problems)
+    return [
+        "Problems:",
+        *(f"  {Progress.name(problem[0])}" for problem in schedule.problems),
+        "Solvers:",
+        *(f"  {': '.join([solver.name, *(solver.failure or ())])}" for solver in solvers),
+        f"Up to {problems * ready * suite.n_repetitions} curves: {problems} problems x {ready} "
+        f"solvers x {suite.n_repetitions} repetitions, with {suite.timeout:g} s for a call.",
     ]

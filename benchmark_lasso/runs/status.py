@@ -13,6 +13,7 @@ class Status(StrEnum):
     STALLED = "stalled"
     SKIPPED = "skipped"
     TIMED_OUT = "timed out"
+    UNRANKED = "unranked"
     NOT_INSTALLED = "not installed"
     FAILED = "failed"
     CRASHED = "crashed"

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from benchopt.utils.parametrized_name_mixin import _extract_options
 
-from benchmark_lasso.runs.plugins import Selector, split_file_selector
+from benchmark_lasso.plugin.benchopt_hooks import selector_parameters
+from benchmark_lasso.runs.plugins import Selector, single_selectors, split_file_selector
 
 OBJECTIVE = "Sparse regression"
 DEFAULT_SUITE = "quick"
@@ -28,6 +28,7 @@ class Suite:
     max_runs: int = 100
     timeout: float = 100.0
     seed: int = 0
+    threads: Sequence[int] = ()  # not benchopt's. With none, the environment decides
 
     def __post_init__(self) -> None:
         for key, least in [("n_repetitions", 1), ("max_runs", 1), ("seed", 0)]:
@@ -35,6 +36,9 @@ class Suite:
             if not isinstance(value, int) or value < least:
                 raise ValueError(f"{key} must be a whole number, at least {least}; got {value!r}")
         check_timeout(self.timeout)
+        for count in self.threads:
+            if not isinstance(count, int) or count < 1:
+                raise ValueError(f"threads must be whole numbers, at least 1; got {count!r}")
 
     def objective_options(self, criterion: str | None = None) -> list[dict[str, Any]]:
         """The parameters of each objective selector, or of those that hold `criterion`."""
@@ -61,7 +65,10 @@ class Suite:
         for reg in regs:
             if not 0 <= reg < math.inf:
                 raise ValueError(f"reg must be finite and not negative; got {reg}")
-        options = [entry | {"reg": list(regs)} for entry in self.objective_options()]
+        return self.with_parameters(reg=list(regs))
+
+    def with_parameters(self, **parameters: Any) -> Suite:
+        options = [entry | parameters for entry in self.objective_options()]
         return replace(self, objective=[{OBJECTIVE: entry} for entry in options])
 
     def with_solvers(self, selectors: Sequence[str]) -> Suite:
@@ -97,7 +104,31 @@ def read_suite(name_or_file: str) -> Suite:
         config[key] = _listed(config[key])
         if not config[key] or not all(map(_is_selector, config[key])):
             raise ValueError(f"{path.name}: {key} must list names, or `name: {{parameters}}`")
+        parts = (part for selector in config[key] for part in single_selectors(selector))
+        config[key] = [_beside(path, part) for part in parts]
+    config["threads"] = _listed(config.get("threads", []))
     return Suite(**config)
+
+
+def _beside(suite: Path, selector: Selector) -> Selector:
+    """With its paths taken from the suite's folder, unless they are only found from here."""
+
+    def located(path: Any) -> Any:
+        if isinstance(path, list):
+            return [located(one) for one in path]
+        if isinstance(path, str) and (suite.parent / path).exists():
+            return str(suite.parent / path)
+        return path
+
+    if isinstance(selector, str):
+        name, bracket, options = selector.partition("[")
+        if name != "file" or not bracket:
+            return located(name) + bracket + options if name.endswith(".py") else selector
+        selector = {name: selector_parameters(selector)}
+    ((name, options),) = selector.items()
+    if name == "file" and "path" in options:
+        options = options | {"path": located(options["path"])}
+    return {located(name) if name.endswith(".py") else name: options}
 
 
 def default_suite(criteria: Sequence[str]) -> str:
@@ -130,9 +161,12 @@ def _listed(value: Any) -> list[Any]:
 
 def _is_selector(entry: Any) -> bool:
     if isinstance(entry, dict):
-        return all(isinstance(options, dict | list) for options in entry.values())
+        return all(
+            isinstance(name, str) and isinstance(options, dict | list)
+            for name, options in entry.items()
+        )
     return isinstance(entry, str)
 
 
 def _options(selector: Selector) -> list[dict[str, Any]]:
-    return [_extract_options(selector)[2]] if isinstance(selector, str) else [*selector.values()]
+    return [selector_parameters(selector)] if isinstance(selector, str) else [*selector.values()]

@@ -2,30 +2,35 @@
 
 A worker is a fresh interpreter, not a fork, and lives from one call to the next: imports,
 compiled code and reference solutions are paid for once, and no copy-on-write fault lands in a
-timing. It keeps its own time limits, so its owner sleeps while a solver is timed.
+timing. It keeps its own time limits; its owner only wakes now and then, to end one that does not.
 """
 
 import faulthandler
+import math
 import os
 import pickle
-import re
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
+from benchmark_lasso.plugin.contestant import OutOfTime
+from benchmark_lasso.plugin.threads import VARIABLE
 from benchmark_lasso.runs.status import Status
-
-T = TypeVar("T")
 
 # Seconds between asking code to stop, which compiled code does not hear, and ending its process.
 GRACE = 0.5
 _LOG_TAIL_BYTES = 12_000  # room for the C stack that Python 3.14 prints after its own
+_LOG_BYTES = 2**20  # a log that grows past this is cut to its tail
+_WATCH_SECONDS = 0.2
+_DEADLINE = struct.Struct("d")
 
 
 class CallError(Exception):
@@ -39,19 +44,22 @@ class CallError(Exception):
 class Worker:
     """Runs functions in a child process, which is started again after it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int | None = None) -> None:
+        # Some libraries size their pools once, when they are imported.
+        self._environment = {VARIABLE: str(threads)} if threads else {}
         self._process: subprocess.Popen[bytes] | None = None
         # The child appends to these nameless files; they are read once its call has ended.
         self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._notes = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._deadline = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
 
     @property
     def alive(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
-    def call(self, function: Callable[..., T], *args: Any) -> T:
+    def call[T](self, function: Callable[..., T], *args: Any) -> T:
         """Return ``function(*args)``, computed in the child, or raise `CallError`."""
-        for file in (self._log, self._notes):
+        for file in (self._log, self._notes, self._deadline):
             file.seek(0)
             file.truncate()
         if not self.alive:
@@ -59,9 +67,10 @@ class Worker:
         try:
             self._connection.send((function, args))
             # A process that the solver forked can hold the pipe open after the worker has died.
-            while not self._connection.poll(1):
+            while not self._connection.poll(_WATCH_SECONDS):
                 if not self.alive:
                     raise EOFError
+                self._watch()
             result, failure = self._connection.recv()
         except EOFError, ConnectionError:
             raise self._death() from None
@@ -69,6 +78,21 @@ class Worker:
             status, detail = failure
             raise CallError(status, detail, self._log_tail())
         return result
+
+    def _watch(self) -> None:
+        """End a child that is past its deadline, even a suspended one, and keep its log short."""
+        assert self._process is not None
+        if os.fstat(self._log.fileno()).st_size > _LOG_BYTES:
+            tail = self._log_tail().encode()
+            self._log.seek(0)
+            self._log.truncate(self._log.write(tail))
+        stored = os.pread(self._deadline.fileno(), _DEADLINE.size, 0)
+        if stored and time.monotonic() > _DEADLINE.unpack(stored)[0] + GRACE:
+            self._process.send_signal(signal.SIGUSR1)  # it prints where it is, and dies
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(GRACE)
+            self.stop()
+            raise CallError(Status.TIMED_OUT, "killed inside one call", self._log_tail())
 
     def notes(self) -> list[Any]:
         """What the last call passed to `note`, even if it then died."""
@@ -92,6 +116,7 @@ class Worker:
         self.stop()
         self._log.close()
         self._notes.close()
+        self._deadline.close()
 
     def _start(self) -> None:
         self.stop()
@@ -102,7 +127,7 @@ class Worker:
         )
         self._connection, far_end = Pipe()
         with far_end:
-            descriptors = far_end.fileno(), self._notes.fileno()
+            descriptors = far_end.fileno(), self._notes.fileno(), self._deadline.fileno()
             self._process = subprocess.Popen(
                 # -B: no bytecode beside the plugins. -P: the current folder shadows no package.
                 [sys.executable, "-BPuc", f"import {__name__} as w; w.serve{descriptors}"],
@@ -111,8 +136,7 @@ class Worker:
                 stderr=self._log,
                 pass_fds=descriptors,
                 process_group=self._guard.pid,
-                # Without it, benchopt prints a solver's exception and drops it.
-                env={**os.environ, "BENCHOPT_RAISE_ON_ERROR": "true"},
+                env=os.environ | self._environment,
             )
 
     def _death(self) -> CallError:
@@ -122,29 +146,21 @@ class Worker:
         code = self._process.returncode
         self.stop()
         log = self._log_tail()
-        if self._hit_time_limit():
-            return CallError(Status.TIMED_OUT, "killed inside one call", log)
         if code is None or code >= 0:
             return CallError(Status.CRASHED, f"the process exited with status {code}", log)
         hint = ", as happens when memory runs out" if code == -signal.SIGKILL else ""
         return CallError(Status.CRASHED, f"{signal.strsignal(-code)} (signal {-code}){hint}", log)
 
-    def _hit_time_limit(self) -> bool:
-        # faulthandler's banner, followed by at most a hundred frames for each thread
-        return bool(re.search(r"Timeout \([\d:.]+\)!\n", self._log_tail(2**20)))
-
-    def _log_tail(self, size: int = _LOG_TAIL_BYTES) -> str:
-        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - size))
-        return self._log.read().decode(errors="replace")
+    def _log_tail(self) -> str:
+        # The child shares this file's position, so reading must not move it.
+        size = os.fstat(self._log.fileno()).st_size
+        tail = os.pread(self._log.fileno(), _LOG_TAIL_BYTES, max(0, size - _LOG_TAIL_BYTES))
+        return tail.decode(errors="replace")
 
 
 # The rest runs in the child.
 
-_notes_descriptor = -1
-
-
-class _OutOfTime(BaseException):
-    """Not an Exception, so that a solver's own handlers let it through."""
+_notes_descriptor = _deadline_descriptor = -1
 
 
 def note(item: Any) -> None:
@@ -153,48 +169,48 @@ def note(item: Any) -> None:
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[Callable[[float], None]]:
-    """Interrupt the block after `seconds`, and end the process if that has no effect.
+def time_limit(seconds: float | None) -> Iterator[Callable[[float | None], None]]:
+    """Interrupt the block after `seconds`. The owner ends the process if that has no effect.
 
-    Yields a function that starts the clock again with a new limit.
+    Yields a function that starts the clock again with a new limit, or stops it.
     """
     expired = False
 
     def interrupt(*_: object) -> NoReturn:
         nonlocal expired
         expired = True
-        raise _OutOfTime
+        raise OutOfTime
 
-    def restart(seconds: float) -> None:
+    def restart(seconds: float | None) -> None:
+        nonlocal expired
+        expired = False
         signal.signal(signal.SIGALRM, interrupt)
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        # This watchdog is a C thread, so it fires even while the solver holds the GIL.
-        faulthandler.dump_traceback_later(seconds + GRACE, exit=True)
+        signal.setitimer(signal.ITIMER_REAL, 0 if seconds is None else max(seconds, 1e-6))
+        deadline = math.inf if seconds is None else time.monotonic() + seconds
+        os.pwrite(_deadline_descriptor, _DEADLINE.pack(deadline), 0)
 
     try:
-        try:
-            restart(seconds)
-            yield restart
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+        restart(seconds)
+        yield restart
     except BaseException:
         # Libraries wrap exceptions, so the flag decides rather than the type.
         if expired:
             raise CallError(Status.TIMED_OUT, "stopped at the time limit") from None
         raise
     finally:
-        faulthandler.cancel_dump_traceback_later()
+        restart(None)
 
 
 def explain(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-def serve(connection_descriptor: int, notes_descriptor: int) -> None:
+def serve(connection_descriptor: int, *descriptors: int) -> None:
     """Answer `Worker.call` until the guard ends this process."""
-    global _notes_descriptor
-    _notes_descriptor = notes_descriptor
+    global _notes_descriptor, _deadline_descriptor
+    _notes_descriptor, _deadline_descriptor = descriptors
     faulthandler.enable()
+    faulthandler.register(signal.SIGUSR1, all_threads=False, chain=True)
     connection = Connection(connection_descriptor)
     while True:
         request = connection.recv_bytes()

@@ -8,15 +8,16 @@ from benchmark_lasso.plugin import fingerprint, threads
 @pytest.fixture
 def rerun(workspace, plain_plugin, monkeypatch):
     """Run as a new process would, and tell how many of the points were timed afresh."""
-    monkeypatch.syspath_prepend(workspace.folder)
+    (workspace.folder / "site").mkdir()
+    monkeypatch.syspath_prepend(workspace.folder / "site")
     package = workspace.folder / "package"
     (package / "_native").mkdir(parents=True)
-    for name in ("package/module.py", "package/_native/core.so", "peer-1.0.dist-info"):
+    for name in ("package/module.py", "package/_native/core.so", "site/peer-1.0.dist-info"):
         workspace.write(name, "")
     monkeypatch.setattr(fingerprint, "resources", SimpleNamespace(files=lambda name: package))
     helper = f"helper_{workspace.folder.name}"
     workspace.write(f"{helper}.py", "")
-    solver = plain_plugin("cached", top=f"import {helper}")
+    solver = plain_plugin("cached", top=f"def never_called():\n    import {helper}")
     seen = set()
 
     def rerun(max_runs=2):
@@ -47,7 +48,9 @@ def change_compiled_module(workspace, monkeypatch):
 
 
 def change_peer_version(workspace, monkeypatch):
-    (workspace.folder / "peer-1.0.dist-info").rename(workspace.folder / "peer-1.1.dist-info")
+    (workspace.folder / "site/peer-1.0.dist-info").rename(
+        workspace.folder / "site/peer-1.1.dist-info"
+    )
 
 
 def change_plugins_helper(workspace, monkeypatch):
@@ -69,18 +72,16 @@ def change_threads(workspace, monkeypatch):
         change_threads,
     ],
 )
-def test_a_change_empties_both_levels_of_the_cache(workspace, rerun, monkeypatch, change):
+def test_a_change_empties_the_cache(workspace, rerun, monkeypatch, change):
     assert rerun() == 3
     assert rerun() == 0
     change(workspace, monkeypatch)
     assert rerun() == 3
 
 
-def test_a_longer_curve_reuses_points_only_of_the_same_data(workspace, rerun):
+def test_a_longer_curve_is_timed_whole(rerun):
     assert rerun(max_runs=2) == 3
-    assert rerun(max_runs=3) == 1
-    change_data(workspace, None)
-    assert rerun(max_runs=4) == 5
+    assert rerun(max_runs=3) == 4
 
 
 def test_the_fingerprint_finds_the_real_compiled_modules():

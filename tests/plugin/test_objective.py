@@ -104,10 +104,12 @@ def test_threads_are_pinned_and_provenance_is_recorded(workspace, plain_plugin):
     with threadpoolctl.threadpool_limits(2):
         (text,) = set(workspace.run(probe, max_runs=2).objective_provenance)
     record = json.loads(text)
-    assert (record["format_version"], record["threads"]) == (1, 1)
+    assert (record["format_version"], record["threads"]) == (2, 1)
     assert (record["n_samples"], record["n_features"]) == (30, 50)
     assert record["packages"]["numpy"] == np.__version__
-    assert all(record[key] for key in ("blas", "cpu", "machine", "data_hash"))
+    assert all(
+        record[key] for key in ("blas", "cpu", "cores", "memory", "system", "machine", "data_hash")
+    )
     assert platform.node() not in record.values()
     assert os.getcwd() not in text
 

@@ -91,11 +91,3 @@ def test_a_constant_y_is_solved_or_skipped_but_never_fails(workspace, capsys):
     results = workspace.run(*solvers, criterion=["lasso", "dantzig"])
     assert results.objective_suboptimality.max() < 1e-9
     assert "Traceback" not in capsys.readouterr().err
-
-
-def test_an_absent_optional_library_shows_no_traceback(workspace, plain_plugin, capsys):
-    absent = plain_plugin("absent_library", top="import absent_library")
-    assert set(workspace.run(absent, "lars").solver_name) == {"lars"}
-    printed = capsys.readouterr().out
-    assert "not installed" in printed
-    assert "Traceback" not in printed

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -30,8 +31,10 @@ class Desk:
         return self.path / name
 
     def solver(self, name, before_run="", edits=()):
-        """The template under another name, with code at the top of `run`, or text replaced."""
-        code = textwrap.indent(textwrap.dedent(before_run), " " * 8)
+        """The template under another name, with text replaced, or code atop its real runs."""
+        code = textwrap.indent(textwrap.dedent(before_run), " " * 12)
+        code = f"        if not REHEARSING:\n            pass\n{code}"
+        code = code.replace("REHEARSING", "self.X.shape in [(30, 20), (20, 30)]")
         text = TEMPLATE.replace("my-solver", name)
         for old, new in [(RUN_SIGNATURE, f"{RUN_SIGNATURE}\n{code}"), *edits]:
             assert old in text
@@ -57,6 +60,8 @@ class Desk:
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
+            # A shell starts its background jobs with Ctrl-C ignored, and they pass that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def call(self, *arguments):
@@ -79,7 +84,10 @@ class Desk:
         if not (self.out / "results.parquet").exists():
             return table
         rows = self.metadata()["status"]
-        assert sorted(table.to_numpy().tolist()) == sorted([*row.values()] for row in rows)
+        shared = ["dataset", "objective", "solver", "status", "detail"]
+        assert sorted(table[shared].to_numpy().tolist()) == sorted(
+            [r[c] for c in shared] for r in rows
+        )
         return pd.DataFrame(rows)
 
     def metadata(self):

@@ -11,6 +11,7 @@ TEMPLATE = Path(__file__).parents[2] / "examples" / "my_solver.py"
 GREEDY = {"omp", "matching_pursuit"}  # entered to show that they level off above the optimum
 ZERO = "np.zeros(X.shape[1])"
 SKIP = '(True, "needs a dense X") if sparse.issparse(X) else (False, None)'
+STORE = "self.X, self.y, self.lmbd"
 DENSE = {"dense X", "dense X with an intercept"}
 SPARSE = {"sparse X", "sparse X with an intercept"}
 
@@ -37,7 +38,7 @@ def test_every_shipped_plugin_passes(name, worker):
             topic: text for topic, text in found.items() if "not reach the optimum" not in text
         }
     assert found == {}
-    assert {"inputs", "cold start"} <= {finding.topic for finding in findings}
+    assert {"inputs", "timing"} <= {finding.topic for finding in findings}
 
 
 @pytest.mark.parametrize(
@@ -50,11 +51,14 @@ def test_every_shipped_plugin_passes(name, worker):
         ("self.y[0] = np.nextafter(self.y[0], 9)", [], {"inputs"}, "overwrites y"),
         (
             "",
-            [(ZERO, f"vars(self).setdefault('w', {ZERO})"), ("w = np.sign", "w[:] = np.sign")],
-            {"cold start"},
-            "goes on from an earlier run",
+            [
+                (ZERO, "self.w"),
+                (STORE, f"self.w = {ZERO}; {STORE}"),
+                ("w = np.sign", "w[:] = np.sign"),
+            ],
+            {"timing"},
+            "goes on from an earlier call",
         ),
-        ("if hasattr(self, 'beta'): return\nn_iter = 5000", [], {"cold start"}, "reuses an answer"),
         ("def", [], {"import"}, "SyntaxError"),
     ],
 )

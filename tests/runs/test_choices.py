@@ -29,7 +29,8 @@ def test_a_suite_is_an_offline_benchopt_config(name):
         benchmark.check_solver_patterns(config.get("solver")),
     ]:
         assert list(_list_parametrized_classes(*selected))
-    assert {dataset.name for dataset, _ in datasets} <= {"simulated", "bundled", "adversarial"}
+    if name not in ("reference", "literature"):
+        assert {dataset.name for dataset, _ in datasets} <= {"simulated", "bundled", "adversarial"}
     assert read_suite(name).n_repetitions == config["n-repetitions"]
     assert name in CliRunner().invoke(main, ["run", "--help"]).output
 

@@ -63,7 +63,7 @@ def test_each_fault_is_named_and_the_other_curves_are_whole(desk):
     assert curves.stop_val.max()["hangs"].tolist() == [2, 2]  # all that came before the hang
 
     stored = desk.metadata()
-    assert (stored["format_version"], stored["workers"]) == (1, 1)
+    assert (stored["format_version"], stored["workers"]) == (2, 1)
     assert "--solver segfaults.py" in stored["command"]
     assert "segfaults" in (desk.out / "index.html").read_text()
     assert str(desk.out / "index.html") in output
@@ -99,7 +99,7 @@ def test_a_broken_dataset_or_import_leaves_a_status_and_no_results(desk):
 def test_set_up_has_its_own_limit(desk, hook):
     slow = f"""
         plain = Solver.{hook}
-        Solver.{hook} = lambda self, **problem: (time.sleep(1.5), plain(self, **problem))
+        Solver.{hook} = lambda self, **problem: (time.sleep(0.3), plain(self, **problem))
     """.replace("    ", "")
     last = "if there is one\n"
     selectors = {
@@ -109,7 +109,7 @@ def test_set_up_has_its_own_limit(desk, hook):
     }
     with closing(Worker()) as worker:
         plugins = [load(*find(*selector), worker)[0] for selector in selectors.items()]
-        patient, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=1, setup_limit=60), worker, {})
+        patient, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=0.25, setup_limit=60), worker, {})
         hasty, _ = time_curve(Task(*plugins, 0, 0, 100, timeout=60, setup_limit=0.1), worker, {})
     assert patient.status == "converged"
     assert (hasty.status, hasty.points, hasty.hung_in_setup) == ("timed out", [], True)

@@ -8,17 +8,17 @@ import pytest
 
 from benchmark_lasso.runs.dispatch import new_workers
 from benchmark_lasso.runs.folder import claim
-from benchmark_lasso.runs.race import Race
+from benchmark_lasso.runs.schedule import Schedule
 from benchmark_lasso.runs.suites import read_suite
 
 # Logs each curve, and sticks in compiled code on the second problem while `gate` exists.
 GATED = """
-if n_iter == 0:
-    time.sleep(0.03)  # a briefer curve would be run twice
+if n_iter == 0 and os.environ.get("CURVE") != str(self.get_seed(True, use_repetition=True)):
+    os.environ["CURVE"] = str(self.get_seed(True, use_repetition=True))
     with open("curves.log", "a") as log:
         print(self.lmbd, file=log)
 first = pathlib.Path("curves.log").read_text().split()[0]
-if str(self.lmbd) != first and os.path.exists("gate"):
+if abs(self.lmbd / float(first) - 1) > 0.1 and os.path.exists("gate"):
     pathlib.Path("stuck").touch()
     ctypes.PyDLL(None).sleep(1000)
 """
@@ -75,7 +75,6 @@ def test_a_killed_parallel_run_leaves_no_process(desk):
 
 
 def test_changed_data_code_or_settings_are_timed_again(desk, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(desk.path))
     seed = desk.write("seed.txt", "0")
     dataset = desk.write(
         "seeded.py",
@@ -95,7 +94,7 @@ def test_changed_data_code_or_settings_are_timed_again(desk, monkeypatch):
     def reused(publish=False, **changes):
         config = {"dataset": [str(dataset)], "solver": ["fista", solver], "n-repetitions": 1}
         with claim(desk.out) as folder, new_workers() as workers:
-            race = Race(read_suite(desk.suite(**config | changes)), folder, workers)
+            race = Schedule(read_suite(desk.suite(**config | changes)), folder, workers)
             race.run(lambda *_: None)
             if publish:
                 race.write_results("")

@@ -12,14 +12,15 @@ from typing import Any
 
 import joblib
 
+from benchmark_lasso.plugin.threads import thread_count
 from benchmark_lasso.report.names import without_folders
 from benchmark_lasso.runs.curve import Task, hash_data
 from benchmark_lasso.runs.dispatch import Workers, dispatch, this_host
 from benchmark_lasso.runs.folder import OutputFolder
-from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, Selector, find, load
+from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, Selector, Source, find, load
 from benchmark_lasso.runs.status import BROKEN, Outcome, Status, most_at_once, summarise
 from benchmark_lasso.runs.suites import Suite
-from benchmark_lasso.runs.worker import CallError
+from benchmark_lasso.runs.worker import CallError, Worker
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Entry:
     dataset: Plugin
     objective: Plugin
     solver: Plugin
+    threads: int
     repetitions: int
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
@@ -46,19 +48,19 @@ class Entry:
             return Status.SKIPPED, "the run was interrupted before it"
         return summarise(list(self.outcomes.values()), self.repetitions)
 
-    def row(self) -> dict[str, str]:
+    def row(self) -> dict[str, Any]:
         status, detail = self.status()
         names = dict(
             dataset=self.dataset.name, objective=self.objective.name, solver=self.solver.name
         )
-        return names | dict(status=str(status), detail=detail)
+        return names | dict(status=str(status), detail=detail, threads=self.threads)
 
 
 # Called with an entry, its newest outcome, and what the plugin printed if it broke.
 Listener = Callable[[Entry, Outcome, str], None]
 
 
-class Race:
+class Schedule:
     """Loads a suite's plugins, then runs the curves that `folder` does not already hold."""
 
     def __init__(
@@ -69,14 +71,16 @@ class Race:
         parallel_config: dict[str, Any] | None = None,
     ) -> None:
         self.suite, self.folder, self.parallel_config = suite, folder, parallel_config
+        self._thread_counts = list(dict.fromkeys(suite.threads or [thread_count()]))
         self.workers = workers
         datasets, objectives, solvers = _load_all(
-            workers, Dataset=suite.dataset, Objective=suite.objective, Solver=suite.solver
+            self._loader, Dataset=suite.dataset, Objective=suite.objective, Solver=suite.solver
         )
         self.problems = [
-            [Entry(dataset, objective, solver, suite.n_repetitions) for solver in solvers]
+            [Entry(dataset, objective, solver, threads, suite.n_repetitions) for solver in solvers]
             for dataset in datasets
             for objective in objectives
+            for threads in self._thread_counts
         ]
         self.entries = [entry for problem in self.problems for entry in problem]
         if not self.entries:
@@ -85,6 +89,9 @@ class Race:
         self.finished = False
         self._hung_in_setup: set[str] = set()
         self._places: dict[str, tuple[Entry, int]] = {}
+
+    def _loader(self, source: Source) -> Worker:
+        return self.workers.of(source, self._thread_counts[0])
 
     def run(self, listener: Listener) -> None:
         tasks = self._tasks(listener)
@@ -131,6 +138,9 @@ class Race:
             return f"{broken} of {len(statuses)} entries failed or crashed"
         if any(status == Status.NOT_INSTALLED and file in needed for file, status in statuses):
             return "A solver that you asked for is not installed"
+        for file in needed:
+            if all(status == Status.SKIPPED for own, status in statuses if own == file):
+                return f"{file.name} skipped every problem"
         return None if self.has_curves else "No solver produced a curve"
 
     def _outcomes(self) -> list[Outcome]:
@@ -152,8 +162,8 @@ class Race:
             for entry in problem:
                 if entry.settled:
                     continue
-                task = self._task(entry, repetition)
-                key = self._key(task, data_hash)
+                task = self._task(entry, repetition, data_hash)
+                key = self._key(task)
                 self._places[key] = entry, repetition
                 if outcome := self.folder.recall(key):
                     self.reused += bool(outcome.points)
@@ -167,9 +177,7 @@ class Race:
         if dataset.failure:
             return dataset, ""
         try:
-            return dataset, self.workers.of(dataset.source).call(
-                hash_data, dataset, self.suite.seed
-            )
+            return dataset, self._loader(dataset.source).call(hash_data, dataset, self.suite.seed)
         except CallError as error:
             return replace(dataset, failure=(error.status, f"dataset: {error.detail}")), ""
 
@@ -181,25 +189,26 @@ class Race:
                 listener(entry, outcome, plugin.log)
                 return
 
-    def _task(self, entry: Entry, repetition: int) -> Task:
+    def _task(self, entry: Entry, repetition: int, data_hash: str) -> Task:
         suite = self.suite
         # A solver that hung in its set-up once does not get the long allowance on every problem.
         hung = entry.solver.name in self._hung_in_setup
         setup_limit = suite.timeout if hung else max(SETUP_LIMIT, suite.timeout)
         plugins = entry.dataset, entry.objective, entry.solver
-        return Task(*plugins, repetition, suite.seed, suite.max_runs, suite.timeout, setup_limit)
+        limits = suite.max_runs, suite.timeout, setup_limit
+        return Task(*plugins, repetition, suite.seed, *limits, entry.threads, data_hash)
 
-    def _key(self, task: Task, data_hash: str) -> str:
+    def _key(self, task: Task) -> str:
         plugins = [(p.name, p.fingerprint) for p in (task.dataset, task.objective, task.solver)]
-        settings = task.repetition, task.seed, task.max_runs, float(task.timeout)
+        settings = task.repetition, task.seed, task.max_runs, float(task.timeout), task.threads
         # Timings taken on another machine, or side by side, do not stand in for a quiet run here.
         place = self.parallel_config or this_host()
-        return joblib.hash((plugins, data_hash, settings, place))
+        return joblib.hash((plugins, task.data_hash, settings, place))
 
 
 def _publishable(outcome: Outcome) -> Outcome:
-    """Messages and plugins' parameters can hold private paths."""
-    public = cache(without_folders)
+    """Messages and plugins' parameters can hold private paths, and bytes that are no text."""
+    public = cache(lambda text: without_folders(text).encode(errors="backslashreplace").decode())
     points = [
         {
             column: public(str(value)) if isinstance(value, str | Path) else value
@@ -210,14 +219,16 @@ def _publishable(outcome: Outcome) -> Outcome:
     return replace(outcome, detail=" ".join(public(outcome.detail).split()), points=points)
 
 
-def _load_all(workers: Workers, **selectors: Sequence[Selector]) -> list[list[Plugin]]:
+def _load_all(
+    worker_of: Callable[[Source], Worker], **selectors: Sequence[Selector]
+) -> list[list[Plugin]]:
     # Every name is looked up before the first import, so that a typing slip is told at once.
     sources = [
         [source for selector in listed for source in find(kind, selector)]
         for kind, listed in selectors.items()
     ]
     return [
-        _named_apart([plugin for source in found for plugin in load(source, workers.of(source))])
+        _named_apart([plugin for source in found for plugin in load(source, worker_of(source))])
         for found in sources
     ]
 

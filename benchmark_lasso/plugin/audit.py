@@ -1,0 +1,172 @@
+"""Two questions about a finished curve: did the solver remember, and did it need its set-up?"""
+
+import os
+import signal
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .clock import Cost
+from .contestant import Contestant, Entrant, Problem, Result
+from .stopping import TARGET
+
+# A suspicion stands only if it is borne out this many times in a row.
+TRIES = 5
+# A repeated call may be this much quicker, in the processor's warm caches: a factor, and seconds.
+WARM_FACTOR, WARM_SECONDS = 1.5, 1e-4
+# The same, where the first call came straight after the data was copied and the second did not.
+COLD_SECONDS = 5e-4
+# A call that left the first suboptimality, and leaves this share of it when repeated, had help.
+FAR, HEAD_START = 1e-4, 1e-3
+# A set-up is needless if without it the call takes at most this much longer.
+SAME_FACTOR, SAME_SECONDS = 1.25, 5e-5
+
+type Point = dict[str, Any]
+type Scorer = Callable[[Result], Point]
+
+
+def suboptimality(point: Point) -> float:
+    """Zero for a criterion with no optimum to reach, where an answer is all that is asked."""
+    return point.get("objective_suboptimality", 0.0)
+
+
+def head_start(contestant: Contestant, points: list[Point], score: Scorer) -> str:
+    """Repeat a loose call on the instance that drew the curve: it should do no better now."""
+    far = [point for point in points[:4] if suboptimality(point) > FAR]
+    if not far or contestant.entrant.strategy == "run_once":
+        return ""
+    stop_val, before = far[-1]["stop_val"], suboptimality(far[-1])
+    for _ in range(TRIES):
+        after = suboptimality(score(contestant.call(stop_val)[0]))
+        if after > HEAD_START * before:
+            return ""
+    return (
+        f"goes on from an earlier call: run({stop_val:g}) left a suboptimality of {before:.0e}, "
+        f"and of {after:.0e} when repeated"
+    )
+
+
+def memory(
+    entrant: Entrant, pose: Callable[[], Problem], point: Point, score: Scorer, compiles: bool
+) -> str:
+    """Repeat `point` on twins of the problem, which no solver can have met.
+
+    An honest solver gets as far on a twin, and takes as long the second time as the first.
+    """
+    rng = np.random.default_rng()  # a seed would let a cache on disk meet the same twin again
+    stop_val, findings = point["stop_val"], []
+    for _ in range(TRIES):
+        twin = _Twin(pose, rng)
+        new, result, first = _afresh(entrant, twin, stop_val)
+        stale = twin.suboptimality(result, score) > max(30 * suboptimality(point), 1e-3)
+        same_instance = new.call(stop_val)[1]
+        other, _, second = _afresh(entrant, twin, stop_val)
+        with_setup = new.setup.then(first), other.setup.then(second)
+        if stale:
+            findings.append("reuses work from an earlier problem: on new data its answer is wrong")
+        elif _quicker(*with_setup, WARM_SECONDS):
+            findings.append(_remembers(*with_setup))
+        elif not compiles and _quicker(second, same_instance, COLD_SECONDS):
+            findings.append(_remembers(second, same_instance))
+        else:
+            return ""
+    return findings[-1]
+
+
+def _afresh(entrant: Entrant, twin: _Twin, stop_val: Any) -> tuple[Contestant, Result, Cost]:
+    contestant = Contestant(entrant, twin.pose())
+    return contestant, *contestant.call(stop_val)
+
+
+def _quicker(first: Cost, again: Cost, slack: float) -> bool:
+    return first.undisturbed > WARM_FACTOR * again.undisturbed + slack
+
+
+def _remembers(first: Cost, again: Cost) -> str:
+    return (
+        f"remembers work from an earlier call: {1e3 * first.undisturbed:.3g} ms on new data, "
+        f"{1e3 * again.undisturbed:.3g} ms when repeated"
+    )
+
+
+class _Twin:
+    """As hard as the problem, in other numbers: columns change sign, and y its last digits."""
+
+    def __init__(self, pose: Callable[[], Problem], rng: np.random.Generator) -> None:
+        self._pose, self._seed = pose, rng.integers(2**63)
+        self._scale = 1 + 1e-11 * rng.uniform(1, 2)
+
+    def pose(self) -> Problem:
+        problem = self._pose()
+        X = problem["X"]
+        self._signs = np.random.default_rng(self._seed).choice([-1.0, 1.0], X.shape[1])
+        _entries(X)[...] *= (
+            np.repeat(self._signs, np.diff(X.indptr)) if sparse.issparse(X) else self._signs
+        )
+        scaled = {"y", "lmbd", "lmbds"} & problem.keys()
+        return problem | {name: problem[name] * self._scale for name in scaled}
+
+    def suboptimality(self, result: Result, score: Scorer) -> float:
+        beta = result["beta"]
+        beta = np.array(beta.toarray() if sparse.issparse(beta) else beta, dtype=float)
+        beta[..., : len(self._signs)] *= self._signs
+        return suboptimality(score({"beta": beta})) if np.isfinite(beta).all() else np.inf
+
+
+def needless_setup(
+    entrant: Entrant, pose: Callable[[], Problem], point: Point, call: Cost, score: Scorer
+) -> bool:
+    """Whether a set-up on noise serves as well, the data being put in its place afterwards.
+
+    Then it was a warm-up. If it was not, the solver may hang or crash, so a child finds out.
+    """
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # idle threads
+        child = os.fork()
+    if child:
+        return os.waitpid(child, 0)[1] == 0
+    needless = False
+    try:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        needless = _serves_on_noise(entrant, pose, point, call, score)
+    finally:
+        os._exit(not needless)
+
+
+def _serves_on_noise(
+    entrant: Entrant, pose: Callable[[], Problem], point: Point, call: Cost, score: Scorer
+) -> bool:
+    rng = np.random.default_rng(0)
+    for _ in range(TRIES):
+        signal.setitimer(signal.ITIMER_REAL, 5 + 10 * point["time"])
+        problem = pose()
+        y = problem["y"].copy()
+        for array in (_entries(problem["X"]), problem["y"]):
+            # Larger than the data, so that a step size that is taken from it is useless.
+            array[...] = 8 * abs(array).max(initial=0) * rng.standard_normal(array.shape)
+        contestant = Contestant(entrant, problem)
+        contestant.ready(point["stop_val"])
+        pose()  # into the same buffer
+        problem["y"][:] = y
+        signal.setitimer(signal.ITIMER_REAL, 1 + 10 * call.wall)
+        result, cost = contestant.run(point["stop_val"])
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        if not _as_good(score(result), point):
+            return False
+        if cost.undisturbed <= SAME_FACTOR * call.undisturbed + SAME_SECONDS:
+            return True
+    return False
+
+
+def _as_good(scores: Point, point: Point) -> bool:
+    if "objective_suboptimality" in scores:
+        return suboptimality(scores) <= max(2 * suboptimality(point), TARGET)
+    numbers = [name for name, value in scores.items() if not isinstance(value, str)]
+    return all(np.isclose(scores[name], point[name], equal_nan=True) for name in numbers)
+
+
+def _entries(X: Any) -> np.ndarray:
+    return X.data if sparse.issparse(X) else X
