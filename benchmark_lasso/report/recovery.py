@@ -9,7 +9,8 @@ import pandas as pd
 from benchmark_lasso.report import significance
 from benchmark_lasso.report.field import Field
 from benchmark_lasso.report.files import is_metric
-from benchmark_lasso.report.names import count, listing, problem_labels, split_name
+from benchmark_lasso.report.names import problem_labels, split_name
+from benchmark_lasso.report.recovery_regimes import regime_standings, verdict, with_regimes
 from benchmark_lasso.report.results import FAILURES
 from benchmark_lasso.report.rules import SCORE_MARGIN
 
@@ -26,7 +27,8 @@ _WILSON_Z = 1.96
 
 @dataclass(frozen=True)
 class RecoveryBoard:
-    """``cells`` has each metric's mean and ``_se`` by (problem, solver).
+    """``cells`` has each metric's mean and ``_se`` by (problem, solver), and the
+    columns of ``regime_standings``.
 
     ``table`` ranks the methods on the problems with a truth, and is empty if there is none.
     ``growth`` holds the probability of exact recovery for each family of problems that differ
@@ -39,6 +41,15 @@ class RecoveryBoard:
     table: pd.DataFrame
     growth: dict[str, pd.DataFrame]
     verdict: str
+
+    def by_regime(self, column: str) -> pd.DataFrame:
+        """A column of ``cells``: one row a labelled regime, and the methods in order of merit."""
+        grid = self.cells[self.cells["f1"].notna()].pivot(index="problem", columns="solver")[column]
+        return grid[list(self.table["solver"])].rename(index=dict(enumerate(self.field.labels)))
+
+    @property
+    def has_regimes(self) -> bool:
+        return len(self.table) > 1 and self.cells.dropna(subset="f1")["problem"].nunique() > 1
 
     @property
     def without_truth(self) -> pd.DataFrame:
@@ -59,9 +70,11 @@ def recovery_boards(fields: Sequence[Field]) -> list[RecoveryBoard]:
     for field, frame, score, test in zip(fields, draws, scores, tests, strict=True):
         metrics = [c for c in frame.columns[3:] if frame[c].notna().any()]
         cells = _cells(frame)
-        table = _table(field, cells, list(score.columns), test)
-        growth = _growth(field, cells)
-        boards.append(RecoveryBoard(field, metrics, cells, table, growth, _verdict(table)))
+        regimes = regime_standings(score)
+        table = _table(field, cells, regimes, list(score.columns), test)
+        growth, summary = _growth(field, cells), verdict(table, regimes["problem"].nunique())
+        cells = cells.merge(regimes, how="left", on=["problem", "solver"])
+        boards.append(RecoveryBoard(field, metrics, cells, table, growth, summary))
     return boards
 
 
@@ -90,7 +103,11 @@ def _cells(draws: pd.DataFrame) -> pd.DataFrame:
 
 
 def _table(
-    field: Field, cells: pd.DataFrame, methods: list[str], tests: significance.Comparisons
+    field: Field,
+    cells: pd.DataFrame,
+    regimes: pd.DataFrame,
+    methods: list[str],
+    tests: significance.Comparisons,
 ) -> pd.DataFrame:
     if not methods:
         return pd.DataFrame()
@@ -108,6 +125,7 @@ def _table(
     entered = table.loc[methods, "problems"].to_numpy()
     ranks = significance.standings(methods, entered, tests, SCORE_MARGIN).drop(columns="loss")
     table = ranks.join(table, on="solver").astype({"rank": "Int64", "worst_rank": "Int64"})
+    table = with_regimes(table, regimes)
     return table[[*table.columns.drop("p_holm"), "p_holm"]]
 
 
@@ -147,16 +165,3 @@ def _dodged(curves: pd.DataFrame) -> pd.DataFrame:
     place = curves["solver"].rank(method="dense")
     step = np.diff(np.log(curves["n"].unique().astype(float))).min() / max(4 * place.max(), 30)
     return curves.assign(x=curves["n"] * np.exp(step * (place - (place.max() + 1) / 2)))
-
-
-def _verdict(table: pd.DataFrame) -> str:
-    if table.empty:
-        return "These data have no known truth, so no method is declared the winner."
-    top = table[table["rank"] == table["rank"].min()]
-    names = list(top["solver"])
-    if top["standing"].iloc[0] == "unopposed":
-        return f"{names[0]} had no rival on its problems."
-    if len(names) == 1:
-        return f"{names[0]} finds the right variables best."
-    who = listing(names) if len(names) <= 4 else count(len(names), "method")
-    return f"{who} tie at finding the right variables."

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmark_lasso.report.panels import Figures, Sheet
 from benchmark_lasso.report.recovery import RecoveryBoard
+from benchmark_lasso.report.recovery_page import map_rows
 
 
 def recovery_figures(board: RecoveryBoard, sheet: Sheet) -> Figures:
@@ -16,12 +18,33 @@ def recovery_figures(board: RecoveryBoard, sheet: Sheet) -> Figures:
         panels = {"Mean over problems": board.table}
         axes = {"false_discovery_proportion": "false discovery proportion", "power": "power"}
         yield f"{stem}-power", _trade_off(panels, axes, sheet)
+    if board.has_regimes:
+        yield f"{stem}-regimes", _map(board, sheet)
     if board.growth:
         yield f"{stem}-probability", _growth(board, sheet)
     if len(board.without_truth):
         panels = {board.field.labels[i]: t for i, t in board.without_truth.groupby("problem")}
         axes = {"support_size": "model size", "held_out_error": "held-out error"}
         yield f"{stem}-held-out", _trade_off(panels, axes, sheet)
+
+
+def _map(board: RecoveryBoard, sheet: Sheet) -> Iterator[Figure]:
+    regimes, _, cells = zip(*map_rows(board), strict=True)
+    scores, shades, among_best = np.moveaxis(np.array(cells), 2, 0)
+    size = sheet.size or (3.6 + 0.25 * scores.shape[1], 2.2 + 0.2 * len(regimes))
+    figure = Figure(size, layout="constrained")
+    axes = figure.subplots()
+    axes.pcolormesh(shades, cmap="Greens", vmin=0, vmax=2)
+    for row, column in np.argwhere(~np.isnan(scores)):
+        weight = "bold" if among_best[row, column] else "normal"
+        text = f"{scores[row, column]:.2f}"
+        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", size=5, weight=weight)
+    methods = board.table["solver"]
+    axes.set_xticks(np.arange(len(methods)) + 0.5, methods, rotation=90, size=6)
+    axes.set_yticks(np.arange(len(regimes)) + 0.5, regimes, size=6)
+    axes.set(title="Mean F1; bold is among the best", ylim=(len(regimes), 0))
+    axes.grid(False)
+    yield figure
 
 
 def _trade_off(

@@ -1,5 +1,6 @@
 """The recovery track as people read it: cells of text, and what its section of the page draws."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,6 +9,9 @@ from benchmark_lasso.report import names
 from benchmark_lasso.report.cells import aligned, extent, format_p, ranked
 from benchmark_lasso.report.html import numbers
 from benchmark_lasso.report.recovery import POOLED, RecoveryBoard
+
+# The map is blank from this far under a regime's highest F1.
+FADED = 0.3
 
 
 def as_text(board: RecoveryBoard) -> str:
@@ -21,11 +25,40 @@ def ranked_cells(board: RecoveryBoard) -> pd.DataFrame:
     partial = (table["problems"] < table["problems"].max()).map({True: "*", False: ""})
     failed = table["incomplete"].map(lambda n: f" ({n} incomplete)" if n else "")
     cells["problems"] = table["problems"].astype(str) + partial + failed
+    if board.has_regimes:
+        cells["among the best"] = (
+            table["among_best"].astype(str) + " of " + table["problems"].astype(str)
+        )
+        cells["worst shortfall"] = table["worst_shortfall"].map("{:.2f}".format)
     for metric, label in POOLED.items():
         cells[label] = mean_cells(table, metric)
     return cells.assign(
         time=table["time"].map(names.format_seconds), p=table["p_holm"].map(format_p)
     )
+
+
+def winner_cells(board: RecoveryBoard) -> pd.DataFrame:
+    scores, among_best = board.by_regime("f1").astype(float), board.by_regime("among_best")
+    cells = {
+        "highest F1": scores.idxmax(axis=1),
+        "F1": scores.max(axis=1).map("{:.2f}".format),
+        "methods among the best": among_best.eq(True).sum(axis=1).astype(str),
+    }
+    return pd.DataFrame(cells).rename_axis("regime").reset_index()
+
+
+def map_rows(board: RecoveryBoard) -> Iterator[tuple[str, str, list[tuple[float, float, bool]]]]:
+    """Each regime, the method of highest F1, and each method's F1, shade and `among_best`."""
+    scores, among_best = board.by_regime("f1").astype(float), board.by_regime("among_best")
+    shades = board.by_regime("shortfall").astype(float).pipe(shade).fillna(0.0)
+    for regime, row in scores.iterrows():
+        cells = zip(row, shades.loc[regime], among_best.loc[regime].eq(True), strict=True)
+        yield str(regime), row.idxmax(), list(cells)
+
+
+def shade(shortfall: pd.DataFrame) -> pd.DataFrame:
+    """1 for the highest F1 of a regime, fading to 0."""
+    return (1 - shortfall / FADED).clip(lower=0)
 
 
 def held_out_cells(board: RecoveryBoard) -> pd.DataFrame:
@@ -41,6 +74,7 @@ def held_out_cells(board: RecoveryBoard) -> pd.DataFrame:
 
 def tables(board: RecoveryBoard) -> list[pd.DataFrame]:
     first = [ranked_cells(board)] if len(board.table) else []
+    first += [winner_cells(board)] if board.has_regimes else []
     return first + ([held_out_cells(board)] if len(board.without_truth) else [])
 
 

@@ -39,7 +39,7 @@ def test_every_link_leads_to_a_file_and_the_figures_are_pdf(mixed_report):
     out = mixed_report["out"]
     body = (out / "index.html").read_text().split("<script", 1)[0]
     links = re.findall(r'<a href="([^#"]+)"', body)
-    assert len(links) == 10
+    assert len(links) == 11
     for link in links:
         assert (out / link).read_bytes().startswith(b"%PDF") == link.endswith(".pdf")
 

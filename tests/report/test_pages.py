@@ -99,7 +99,7 @@ def test_a_phone_shows_the_verdict_first_and_does_not_scroll_sideways(browser, m
 def test_benchopts_plots_hold_no_markup_whatever_the_names(mixed_report):
     views = page_views(pd.read_parquet(mixed_report["results"]))
     assert len(views.curves) == 6
-    assert len(views.leaderboards) == 8
+    assert len(views.leaderboards) == 9
     assert "<" not in repr(views)
     assert not set("\"'/&") & set("".join(views.curves))
 

@@ -3,6 +3,9 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
+from benchmark_lasso.report.recovery_page import winner_cells
+from benchmark_lasso.report.recovery_regimes import regime_standings
+
 
 def test_means_and_errors_are_over_repetitions(sim, analysed):
     rows = sim.selections("sharp", 0.95) + sim.selections("dull", 0.5)
@@ -43,3 +46,31 @@ def test_without_a_truth_held_out_error_is_shown_and_nobody_wins(sim, analysed):
     assert "no known truth" in board.verdict
     assert list(board.without_truth["solver"]) == ["better", "worse"]
     assert list(board.without_truth["held_out_error_se"]) == pytest.approx([0.01 / np.sqrt(3)] * 2)
+
+
+def test_no_winner_is_named_that_a_regime_contradicts(sim, analysed):
+    skills = {100: (0.95, 0.2), 101: (0.95, 0.2), 102: (0.95, 0.2), 103: (0.3, 0.9)}
+    rows = []
+    for n, (greedy, steady) in skills.items():
+        rows += sim.selections("greedy", greedy, n) + sim.selections("steady", steady, n)
+    board = analysed(rows).recovery[0]
+    assert board.verdict == (
+        "No method is best in every regime. greedy is among the best most often: in 3 of 4."
+    )
+    assert list(board.table["standing"]) == ["best on average", "behind"]
+    assert list(winner_cells(board)["highest F1"]) == ["greedy"] * 3 + ["steady"]
+    assert list(board.by_regime("among_best")["steady"]) == [False] * 3 + [True]
+    last = board.by_regime("f1").iloc[-1]
+    assert board.table["worst_shortfall"].iloc[0] == pytest.approx(last["steady"] - last["greedy"])
+
+
+def test_a_winner_of_every_regime_is_named(sim, analysed):
+    skills = [("sharp", 0.95), ("dull", 0.3)]
+    rows = [row for n in (100, 101) for entry in skills for row in sim.selections(*entry, n)]
+    assert analysed(rows).recovery[0].verdict == "sharp finds the right variables best."
+
+
+def test_the_best_method_is_seldom_left_out_of_the_best():
+    index = pd.MultiIndex.from_product([range(300), range(20)], names=["problem", "draw"])
+    scores = pd.DataFrame(np.random.default_rng(0).random((6000, 5)), index)
+    assert regime_standings(scores)["among_best"].mean() >= 0.95
