@@ -12,6 +12,7 @@ class Solver(PathSolver):
 
     name = "celer"
     requirements = ["pip::celer"]
+    criteria = ("lasso", "lasso_path", "elastic_net")
 
     def cannot_solve(self, **problem: Any) -> str | None:
         return "needs a positive penalty" if problem.get("lmbd") == 0 else None
@@ -23,6 +24,7 @@ class Solver(PathSolver):
             data.y,
             "lasso",
             alphas=alphas,
+            l1_ratio=self.l1_ratio,
             tol=tol,
             prune=1,
             **WORKING_SET_BUDGET,

@@ -12,13 +12,17 @@ class Solver(CriterionSolver):
 
     name = "fista"
     parameters = {"max_iter": [10_000]}
-    criteria = ("lasso", "constrained_lasso")
+    criteria = ("lasso", "elastic_net", "constrained_lasso")
     sampling_strategy = "callback"
 
     max_iter: int
 
     def solve_lasso(self) -> Iterator[Any]:
         return self._descend(lambda coef, step: soft_threshold(coef, step * self.lmbd))
+
+    def solve_elastic_net(self) -> Iterator[Any]:
+        l1, l2 = self.lmbd * self.l1_ratio, self.lmbd * (1 - self.l1_ratio)
+        return self._descend(lambda coef, step: soft_threshold(coef, step * l1) / (1 + step * l2))
 
     def solve_constrained_lasso(self) -> Iterator[Any]:
         return self._descend(lambda coef, step: project_on_l1_ball(coef, self.radius))

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import lars_path
 
-from benchmark_lasso.baselines.centring import Centred
+from benchmark_lasso.baselines.centring import Rescaled
 from benchmark_lasso.plugin.solver import CriterionSolver
 
 
@@ -27,18 +27,20 @@ class Solver(CriterionSolver):
 
     def solve_lasso_path(self, n_steps: int) -> Any:
         data, knots, path = self._follow(self.lmbds[-1], n_steps)
-        return data.with_intercept(_interpolate(-self.lmbds, -knots, path))
+        return data.with_intercept(_interpolate(-data.penalties(self.lmbds)[0], -knots, path))
 
     def solve_constrained_lasso(self, n_steps: int) -> Any:
         data, _, path = self._follow(0.0, n_steps)
         norms = np.abs(path).sum(axis=0)
-        return data.with_intercept(_interpolate(np.array([self.radius]), norms, path)[0])
+        return data.with_intercept(
+            _interpolate(np.array([data.radius(self.radius)]), norms, path)[0]
+        )
 
     def _follow(self, lmbd: float, n_steps: int, return_path: bool = True) -> Any:
-        data = Centred(self.dense_X(), self.y, self.fit_intercept)
-        n_samples, n_features = data.X.shape
+        data = Rescaled(self.dense_X(), self.y, self.fit_intercept)
+        lmbd, (n_samples, n_features) = data.penalties(lmbd)[0], data.X.shape
         # It stops within an absolute 1.2e-7 of alpha, so y is scaled to make that negligible.
-        unit = (lmbd or np.abs(data.y).max() or 1.0) / (1e6 * n_samples)
+        unit = (lmbd or 1.0) / (1e6 * n_samples)
         alphas, _, path = lars_path(
             data.X,
             data.y / unit,

@@ -4,6 +4,7 @@ import numpy as np
 
 import benchmark_lasso
 from benchmark_lasso.plugin.solver import PathSolver
+lazy from benchmark_lasso.solve.reductions import constrained_lasso, sqrt_lasso
 
 
 class Solver(PathSolver):
@@ -22,14 +23,10 @@ class Solver(PathSolver):
         return path.coefs[0], path.intercepts[0], path.duals[0]
 
     def solve_sqrt_lasso(self, tol: float) -> Any:
-        from benchmark_lasso.solve.reductions import sqrt_lasso
-
         fit = sqrt_lasso(self.X, self.y, self.lmbd, **self._options(tol))
         return fit.coef, fit.intercept
 
     def solve_constrained_lasso(self, tol: float) -> Any:
-        from benchmark_lasso.solve.reductions import constrained_lasso
-
         fit = constrained_lasso(self.X, self.y, self.radius, **self._options(tol))
         return fit.coef, fit.intercept
 

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from skglm.datafits import Quadratic
 from skglm.experimental import SqrtLasso
-from skglm.penalties import L1
+from skglm.penalties import L1, L1_plus_L2
 from skglm.solvers import AndersonCD, GramCD
 
 from benchmark_lasso.baselines.centring import Centred
@@ -12,7 +12,7 @@ from benchmark_lasso.plugin.solver import WORKING_SET_BUDGET, PathSolver, too_la
 # skglm's tolerance is an absolute violation of optimality. At this many penalties it is loose.
 LOOSE = 10
 # GramCD is its solver for tall data. It forms X'X again at each penalty, so X must be narrow.
-MAX_GRAM_FEATURES = {"lasso": 500, "lasso_path": 100}
+MAX_GRAM_FEATURES = {"lasso": 500, "elastic_net": 500, "lasso_path": 100}
 
 
 class Solver(PathSolver):
@@ -20,7 +20,7 @@ class Solver(PathSolver):
 
     name = "skglm"
     requirements = ["pip::skglm"]
-    criteria = ("lasso", "lasso_path", "sqrt_lasso")
+    criteria = ("lasso", "lasso_path", "elastic_net", "sqrt_lasso")
 
     def cannot_solve(self, **problem: Any) -> str | None:
         return too_large_to_densify(problem["X"]) if problem["criterion"] == "sqrt_lasso" else None
@@ -39,11 +39,10 @@ class Solver(PathSolver):
         coefs = np.zeros((len(alphas), n_features + own_intercept))
         coef, fit = coefs[0].copy(), np.zeros(n_samples)
         for row, alpha in zip(coefs, alphas, strict=True):
-            solver.tol = tol * (LOOSE * alpha or 1.0)
+            solver.tol = tol * (LOOSE * alpha * self.l1_ratio or 1.0)
+            penalty = L1(alpha) if self.l1_ratio == 1 else L1_plus_L2(alpha, self.l1_ratio)
             # Both `coef` and `fit` are updated in place, and start the next penalty.
-            row[:] = solver.solve(data.X, data.y, datafit, L1(alpha), coef, fit, run_checks=False)[
-                0
-            ]
+            row[:] = solver.solve(data.X, data.y, datafit, penalty, coef, fit, run_checks=False)[0]
         if own_intercept:
             return coefs[:, :-1], coefs[:, -1] + data.y_mean
         return data.with_intercept(coefs)

@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import lasso_path
+from sklearn.linear_model import enet_path
 
 from benchmark_lasso.baselines.centring import Centred
 from benchmark_lasso.plugin.solver import PathSolver
@@ -13,16 +13,18 @@ class Solver(PathSolver):
 
     name = "sklearn"
     requirements = ["scikit-learn"]
+    criteria = ("lasso", "lasso_path", "elastic_net")
 
     def path(self, alphas: np.ndarray, tol: float) -> Any:
         data = Centred(self.X, self.y, self.fit_intercept)
         X, y = data.X, data.y
         use_gram = not sparse.issparse(X) and X.shape[0] > X.shape[1]
         gram = {"precompute": X.T @ X, "Xy": X.T @ y} if use_gram else {"precompute": False}
-        coefs = lasso_path(
+        coefs = enet_path(
             X,
             y,
             alphas=alphas,
+            l1_ratio=self.l1_ratio,
             tol=tol,
             max_iter=200_000,
             copy_X=False,

@@ -46,6 +46,7 @@ class CriterionSolver(BaseSolver):
     lmbd: float
     lmbds: np.ndarray
     radius: float
+    l1_ratio = 1.0  # of the elastic net
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -109,6 +110,8 @@ class PathSolver(CriterionSolver):
 
     def solve_lasso(self, tol: float) -> Any:
         return self.path(np.array([self.lmbd / len(self.y)]), tol)
+
+    solve_elastic_net = solve_lasso  # for a `path` that reads `l1_ratio`
 
     def solve_lasso_path(self, tol: float) -> Any:
         return self.path(self.lmbds / len(self.y), tol)

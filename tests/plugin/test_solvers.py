@@ -7,6 +7,7 @@ from benchmark_lasso.plugin import solver
 ENTRANTS = {
     "lasso": ["native", "celer", "skglm", "sklearn", "lars", "fista"],
     "lasso_path": ["native", "celer", "skglm", "sklearn", "lars"],
+    "elastic_net": ["celer", "skglm", "sklearn", "fista"],
     "dantzig": ["native", "highs[form=generation]", "highs[form=whole]"],
     "sqrt_lasso": ["native", "chambolle_pock"],
     "constrained_lasso": ["native", "lars", "fista"],
@@ -56,6 +57,12 @@ def test_peers_are_not_handicapped_by_the_scale_of_y(workspace, scale):
     results = workspace.run("lars", "sklearn", "highs", criterion=["lasso", "dantzig"])
     assert len(best(results)) == 4
     assert best(results).max() < 1e-9
+
+
+@pytest.mark.parametrize("criterion", ["lasso", "lasso_path", "constrained_lasso"])
+def test_lars_is_not_handicapped_by_the_scale_of_X(workspace, criterion):
+    workspace.store(1e-8 * workspace.X, workspace.y)
+    assert best(workspace.run("lars", criterion=criterion)).item() < 1e-9
 
 
 def test_greedy_baselines_level_off_above_the_optimum(workspace):
