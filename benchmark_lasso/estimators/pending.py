@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmark_lasso.solve import dantzig, lasso, path, problem, reductions
+from benchmark_lasso.solve import dantzig, grid, lasso, problem, reductions
 from benchmark_lasso.solve.columns import WeightedColumns, rescaled
 
 
@@ -60,7 +60,7 @@ def grid_for(
         weights = _weights(X, fit_intercept, sample_weight, weights)
     design = problem.make_design(X, y, fit_intercept, sample_weight)
     weights = problem.as_penalty_weights(weights, design.p)
-    return path.alpha_grid(design, alphas, eps, weights, positive)
+    return grid.alpha_grid(design, alphas, eps, weights, positive)
 
 
 def _plain(X: Any, y: Any, fit_intercept: bool, weight: Any, standardize: bool) -> Any:

@@ -4,11 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from benchmark_lasso._native.homotopy import Homotopy
-from benchmark_lasso.solve.path import Path, warn_unless_certified
-from benchmark_lasso.solve.problem import Floats, make_design, non_negative
+from benchmark_lasso._native.lasso.homotopy import Homotopy
+from benchmark_lasso.solve.path import Counters, Path, Status, warn_unless_certified
+from benchmark_lasso.solve.problem import (
+    Floats,
+    column_names,
+    make_design,
+    non_negative,
+    penalty_scales,
+)
 
 MOST_ENTRIES = 2**29  # in `coefs`: 4 GiB
 _WARN_ABOVE = 1e-6
@@ -17,6 +23,13 @@ _WARN_ABOVE = 1e-6
 @dataclass(frozen=True, slots=True)
 class ExactPath(Path):
     """The knots, by decreasing alpha. Between them the solution and its l1 norm are linear."""
+
+    @property
+    def entry_order(self) -> NDArray[np.intp]:
+        """The columns that are ever in the model, by the knot at which each first enters."""
+        active = self.coefs != 0
+        entered = np.flatnonzero(active.any(axis=0))
+        return entered[active[:, entered].argmax(axis=0).argsort(kind="stable")]
 
     def radius_at(self, alpha: ArrayLike) -> Any:
         """The l1 norm of the solution at each alpha."""
@@ -44,10 +57,16 @@ class ExactPath(Path):
 
 
 def exact_path(
-    X: Any, y: ArrayLike, *, fit_intercept: bool = True, alpha_min: float = 0.0
+    X: Any,
+    y: ArrayLike,
+    *,
+    fit_intercept: bool = True,
+    alpha_min: float = 0.0,
+    sample_weight: ArrayLike | None = None,
+    standardize: bool = False,
 ) -> ExactPath:
     """The lasso solution at every knot, from the alpha where it leaves zero down to `alpha_min`."""
-    design = make_design(X, y, fit_intercept)
+    design = make_design(X, y, fit_intercept, sample_weight, standardize)
     n, p, floor = design.n, design.p, non_negative("alpha_min", alpha_min) * design.n
     too_long = ValueError(
         f"the path over {p:,} features would hold more than {MOST_ENTRIES:,} coefficients: "
@@ -74,5 +93,10 @@ def exact_path(
         row[support] = nonzeros
     alphas, intercepts, objectives, gaps = np.array(knots).T.copy()
     alphas[-1] = alpha_min
-    warn_unless_certified(gaps, _WARN_ABOVE, alphas)
-    return ExactPath(alphas, coefs, intercepts, objectives, gaps, len(knots) - 1)
+    statuses = tuple(Status.of(gap, _WARN_ABOVE) for gap in gaps)
+    path = ExactPath(
+        *(alphas, coefs, intercepts, objectives, gaps, len(knots) - 1, statuses),
+        *(Counters.of(design), column_names(X), penalty_scales(design)),
+    )
+    warn_unless_certified(path, _WARN_ABOVE)
+    return path

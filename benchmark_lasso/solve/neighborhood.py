@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from benchmark_lasso._native.neighborhood import Neighborhoods
-from benchmark_lasso.solve.path import warn_unless_certified
+from benchmark_lasso._native.lasso.neighborhood import Neighborhoods
+from benchmark_lasso.solve.path import warn_unless_within
 from benchmark_lasso.solve.problem import as_matrix, as_vector, make_design, non_negative
 
 MOST_VARIABLES = 25_000  # their Gram matrix takes 5 GB
@@ -29,5 +29,5 @@ def neighborhood_lassos(X: Any, alphas: ArrayLike, *, tol: float = 1e-6) -> spar
         columns += neighbours
         values += coefs
         gaps[j] = gap
-    warn_unless_certified(gaps, tol)
+    warn_unless_within(gaps, tol)
     return sparse.csr_array((values, (rows, columns)), shape=(p, p), dtype=np.float64)

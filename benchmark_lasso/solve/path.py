@@ -1,21 +1,60 @@
-"""What the path functions share: their grid of penalties, their result and their warning."""
+"""What the path functions share: their result, and the warning when it is not certified."""
 
 import warnings
 from dataclasses import dataclass
-from numbers import Integral
+from enum import IntEnum
+from typing import NamedTuple, NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike
+lazy from sklearn.exceptions import ConvergenceWarning
 
-from benchmark_lasso._native.design import Design
-from benchmark_lasso.solve.problem import Floats, column_summary, non_negative
+from benchmark_lasso._native.matrix.design import Design
+from benchmark_lasso.solve.problem import Floats
+
+
+class Status(IntEnum):
+    """Why a solve stopped. The numbers are those of the native core."""
+
+    CERTIFIED = 0
+    OUT_OF_ROUNDS = 1
+    OUT_OF_DIGITS = 2
+
+    @classmethod
+    def of(cls, gap: float, tol: float) -> Status:
+        """For a method that has no limit on its rounds."""
+        return cls.CERTIFIED if gap <= tol else cls.OUT_OF_DIGITS
+
+
+STATUSES = dict(enumerate(Status))  # quicker than calling the class
+_CAUSES = {
+    Status.OUT_OF_ROUNDS: "the iterations ran out, so raise max_iter",
+    Status.OUT_OF_DIGITS: "float64 cannot certify more at so small a penalty",
+}
+
+
+class Counters(NamedTuple):
+    """The work done, in the order of the native core's own struct."""
+
+    passes: int  # over all of X
+    shadow_passes: int  # over its 8-bit copy
+    columns_read: int  # apart from passes and Gram entries
+    gram_entries: int
+    active_set_solves: int
+    pivots: int  # of the active-set method, the homotopy or the simplex
+    descents: int
+    sweeps: int  # of coordinate descent
+
+    @classmethod
+    def of(cls, design: Design) -> Counters:
+        return tuple.__new__(cls, design.count())
 
 
 @dataclass(frozen=True, slots=True)
 class Path:
     """Solutions at several penalties, one row or entry each.
 
-    `gaps` are certified duality gaps, each divided by its entry of `objectives`.
+    `gaps` are certified duality gaps, each divided by its entry of `objectives`. If the columns were
+    standardised, `scales` holds their spreads; `coefs` are in the units of X all the same.
     """
 
     alphas: Floats
@@ -24,53 +63,44 @@ class Path:
     objectives: Floats
     gaps: Floats
     n_iter: int
+    statuses: tuple[Status, ...]
+    counters: Counters
+    feature_names: tuple[str, ...] | None
+    scales: Floats | None
 
     @property
     def l1_norms(self) -> Floats:
-        return np.array([np.abs(coef).sum() for coef in self.coefs])
+        """Of the coefficients that are penalised: the standardised ones, if `scales` is set."""
+        return np.array([l1_norm(coef, self.scales) for coef in self.coefs])
+
+    def __iter__(self) -> NoReturn:
+        raise TypeError(
+            "a Path is no tuple: read its alphas, coefs (one row for each alpha), intercepts and "
+            "gaps. Lasso.path has the signature, defaults and tuple of scikit-learn's lasso_path"
+        )
 
 
-def alpha_grid(
-    design: Design,
-    alphas: int | ArrayLike,
-    eps: float,
-    weights: Floats | None = None,
-    positive: bool = False,
-) -> Floats:
-    """The given alphas, checked; or that many, log-spaced from alpha_max down to eps times it."""
-    if type(alphas) is not np.ndarray and isinstance(alphas, Integral):
-        if alphas < 1 or not 0 < non_negative("eps", eps) <= 1:
-            raise ValueError(f"a grid needs alphas >= 1 and 0 < eps <= 1, got {alphas} and {eps}")
-        return _alpha_max(design, weights, positive) * np.geomspace(1, eps, int(alphas))
-    try:
-        grid = np.array(alphas, dtype=np.float64, ndmin=1)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"alphas must be a count or a list of numbers: {error}") from error
-    if grid.ndim != 1 or grid.size == 0:
-        raise ValueError(f"alphas must be a non-empty list of numbers, got shape {grid.shape}")
-    for alpha in grid.tolist():
-        non_negative("alpha", alpha)
-    return grid
+def l1_norm(coef: Floats, scales: Floats | None) -> float:
+    return float(np.abs(coef).sum() if scales is None else np.abs(coef) @ scales)
 
 
-def warn_unless_certified(gaps: Floats, tol: float, alphas: Floats | None = None) -> None:
-    if all(gap <= tol for gap in gaps.tolist()):  # quicker than NumPy on a short array
-        return
-    from sklearn.exceptions import ConvergenceWarning  # slow to import, and seldom needed
+def warn_unless_certified(path: Path, tol: float) -> None:
+    if any(path.statuses):
+        causes = "; ".join(_CAUSES[status] for status in sorted(set(path.statuses)) if status)
+        largest = path.alphas[np.flatnonzero(path.statuses)].max()
+        _warn(path.gaps, tol, f" for some alpha up to {largest:.3g}", causes)
 
-    where = "" if alphas is None else f" for some alpha up to {alphas[~(gaps <= tol)].max():.3g}"
+
+def warn_unless_within(gaps: Floats, tol: float) -> None:
+    """For a method that has no limit on its rounds."""
+    if not (gaps <= tol).all():
+        _warn(gaps, tol, "", _CAUSES[Status.OUT_OF_DIGITS])
+
+
+def _warn(gaps: Floats, tol: float, where: str, cause: str) -> None:
     warnings.warn(
         f"The certified relative duality gap is as high as {gaps.max():.1e}{where}, above {tol:g}: "
-        "the iterations ran out, or float64 cannot certify more at so small a penalty.",
+        f"{cause}.",
         ConvergenceWarning,
-        stacklevel=3,
+        stacklevel=4,
     )
-
-
-def _alpha_max(design: Design, weights: Floats | None, positive: bool) -> float:
-    _, _, pull = column_summary(design)
-    if not positive:
-        pull = np.abs(pull)
-    if weights is not None:
-        pull = pull[weights > 0] / weights[weights > 0]
-    return float(pull.max(initial=0)) / design.n

@@ -1,18 +1,19 @@
 """Turns what users pass into a native design, or says what is wrong with it."""
 
 import math
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
-from benchmark_lasso._native.dense import ColumnMajor
-from benchmark_lasso._native.design import Design
-from benchmark_lasso._native.row_major import RowMajor
-from benchmark_lasso._native.sparse import NotCanonical, Sparse
+from benchmark_lasso._native.matrix.column_major import ColumnMajor
+from benchmark_lasso._native.matrix.design import Design
+from benchmark_lasso._native.matrix.matrix import Matrix
+from benchmark_lasso._native.matrix.row_major import RowMajor
+from benchmark_lasso._native.matrix.sparse import NotCanonical, Sparse
+from benchmark_lasso.solve.threads import allowed_threads
+from benchmark_lasso.tables.matrix import canonical_csc
 
 Floats = NDArray[np.float64]
 
@@ -20,35 +21,51 @@ Floats = NDArray[np.float64]
 SMALLEST_NORM, LARGEST_NORM = 1e-70, 1e70
 MOST_LINES = 2**31 - 2**12  # rows or columns: BLAS counts in 32 bits
 
-_THREADED_ENTRIES = 2**20
-_IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
+_THREADED_ENTRIES = 2**17  # below this, asking for the thread limit would cost more than it gains
+_SPARSE_IN_PLACE = frozenset(map(np.dtype, [np.float64, np.float32]))
+_DENSE_IN_PLACE = _SPARSE_IN_PLACE | {np.dtype(np.int8), np.dtype(np.uint8)}
 
 
 def make_design(
-    X: Any, y: ArrayLike, fit_intercept: bool, sample_weight: ArrayLike | None = None
+    X: Any,
+    y: ArrayLike,
+    fit_intercept: bool,
+    sample_weight: ArrayLike | None = None,
+    standardize: bool = False,
 ) -> Design:
     """The design for this problem. Its first pass over X is also the check for NaN and inf."""
     X = as_matrix(X)
-    n = X.shape[0]
+    n, p = X.shape
     y = as_vector("y", y, n, "row")
     weight = None if sample_weight is None else as_sample_weight(sample_weight, n)
-    design: Design
-    if isinstance(X, np.ndarray):
+    layout: type[Design] = Sparse
+    if type(X) is np.ndarray:
         layout = ColumnMajor if X.strides[0] == X.itemsize or n == 1 else RowMajor
-        design = layout(X, y, weight, fit_intercept)
-        if X.size >= _THREADED_ENTRIES and _blas_threads() > 1:
-            design.share_passes()
-    else:
-        try:
-            design = Sparse(X, y, weight, fit_intercept)
-        except NotCanonical:
-            X = _canonical_copy(X)
-            design = Sparse(X, y, weight, fit_intercept)
+    try:
+        design = _open(layout, Matrix(X, n, p, weight, fit_intercept, standardize), y)
+    except NotCanonical:
+        X = canonical_csc(X)
+        design = _open(layout, Matrix(X, n, p, weight, fit_intercept, standardize), y)
+    if not SMALLEST_NORM <= design.largest_stored_norm <= LARGEST_NORM:
+        _explain_norm("X", X if type(X) is np.ndarray else X.data, design.largest_stored_norm)
+    return design
+
+
+def retarget(design: Design, y: ArrayLike) -> Design:
+    """A design for another target on the same matrix, which another thread may use."""
+    return _open(type(design), design.matrix, as_vector("y", y, design.n, "row"))
+
+
+def _open(layout: type[Design], matrix: Matrix, y: Floats) -> Design:
+    design = layout(matrix, y, allowed_threads() if matrix.X.size >= _THREADED_ENTRIES else 1)
     if not SMALLEST_NORM <= design.target_norm <= LARGEST_NORM:
         _explain_norm("y", y, design.target_norm)
-    if not SMALLEST_NORM <= design.largest_norm <= LARGEST_NORM:
-        _explain_norm("X", X if isinstance(X, np.ndarray) else X.data, design.largest_norm)
     return design
+
+
+def column_names(X: Any) -> tuple[str, ...] | None:
+    names = getattr(X, "columns", None)
+    return None if names is None else tuple(map(str, names))
 
 
 def column_summary(design: Design) -> Floats:
@@ -56,6 +73,15 @@ def column_summary(design: Design) -> Floats:
     summary = np.empty((3, design.p))
     design.summary(summary)
     return summary
+
+
+def penalty_scales(design: Design) -> Floats | None:
+    """The spreads that standardising divides the columns by, or None if it is off."""
+    if not design.matrix.standardised:
+        return None
+    scales = np.empty(design.p)
+    design.matrix.write_spreads(scales)
+    return scales
 
 
 def as_matrix(X: Any) -> Any:
@@ -67,13 +93,13 @@ def as_matrix(X: Any) -> Any:
         raise ValueError(f"X must be a matrix with a row and a column at least, got {X.shape}")
     if max(X.shape) > MOST_LINES:
         raise ValueError(f"X has shape {X.shape}; the limit is {MOST_LINES:,} each way")
-    if X.dtype not in _IN_PLACE:
+    if X.dtype not in (_SPARSE_IN_PLACE if is_sparse else _DENSE_IN_PLACE):
         X = _as_float64("X", X)
     if is_sparse:
         X = X.tocsc()
         parts = (X.data, X.indices, X.indptr)
         if X.indices.dtype != X.indptr.dtype or not all(a.flags.c_contiguous for a in parts):
-            return _canonical_copy(X)
+            return canonical_csc(X).copy()
         return X
     return X if X.itemsize in X.strides and X.flags.aligned else np.array(X, order="F")
 
@@ -119,15 +145,6 @@ def non_negative(name: str, value: Any) -> float:
     raise ValueError(f"{name} must be a finite number, zero or more, got {value!r}")
 
 
-def _blas_threads() -> int:
-    return min((pool.num_threads for pool in _blas_pools()), default=1)
-
-
-@cache
-def _blas_pools() -> list[Any]:
-    return ThreadpoolController().select(user_api="blas").lib_controllers
-
-
 def _as_float64(name: str, values: Any) -> Any:
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: {name} must be real")
@@ -137,20 +154,9 @@ def _as_float64(name: str, values: Any) -> Any:
         raise ValueError(f"{name} must hold numbers: {error}") from error
 
 
-def _canonical_copy(X: Any) -> Any:
-    try:
-        X = sparse.csc_array((X.data, X.indices, X.indptr), shape=X.shape, copy=True)
-        X.check_format(full_check=True)
-    except ValueError as error:
-        raise ValueError(f"X is not a valid sparse matrix: {error}") from error
-    X = X.astype(np.float64, copy=False)
-    X.sum_duplicates()
-    return X
-
-
 def _explain_norm(name: str, values: NDArray[Any], norm: float) -> None:
     """Raise, unless the norm is zero because the values are zero or constant."""
-    largest = float(np.maximum(values.max(initial=0), -values.min(initial=0)))
+    largest = float(np.maximum(values.max(initial=0), -float(values.min(initial=0))))
     if not math.isfinite(largest):
         raise ValueError(f"{name} contains {'NaN' if math.isnan(largest) else 'infinity'}")
     if norm != 0 or 0 < largest < SMALLEST_NORM:

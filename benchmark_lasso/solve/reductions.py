@@ -12,10 +12,10 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from benchmark_lasso._native.design import Design
-from benchmark_lasso._native.lasso import LassoSolver
-from benchmark_lasso.solve.lasso import MAX_ITER, solve_grid
-from benchmark_lasso.solve.path import warn_unless_certified
+from benchmark_lasso._native.lasso.lasso import LassoSolver
+from benchmark_lasso._native.matrix.design import Design
+from benchmark_lasso.solve.lasso import plain_solver, solve_grid
+from benchmark_lasso.solve.path import l1_norm, warn_unless_within
 from benchmark_lasso.solve.problem import Floats, make_design, non_negative
 
 _EPS = float(np.finfo(float).eps)
@@ -40,18 +40,32 @@ class Fit:
 
 
 def sqrt_lasso(
-    X: Any, y: ArrayLike, alpha: float, *, fit_intercept: bool = True, tol: float = 1e-6
+    X: Any,
+    y: ArrayLike,
+    alpha: float,
+    *,
+    fit_intercept: bool = True,
+    tol: float = 1e-6,
+    sample_weight: ArrayLike | None = None,
+    standardize: bool = False,
 ) -> Fit:
     """Minimise ||y - Xw - b||_2 + alpha ||w||_1."""
-    design = make_design(X, y, fit_intercept)
+    design = make_design(X, y, fit_intercept, sample_weight, standardize)
     return _fit(design, _SquareRoot(non_negative("alpha", alpha), design), tol)
 
 
 def constrained_lasso(
-    X: Any, y: ArrayLike, radius: float, *, fit_intercept: bool = True, tol: float = 1e-6
+    X: Any,
+    y: ArrayLike,
+    radius: float,
+    *,
+    fit_intercept: bool = True,
+    tol: float = 1e-6,
+    sample_weight: ArrayLike | None = None,
+    standardize: bool = False,
 ) -> Fit:
     """Minimise ||y - Xw - b||² / 2 subject to ||w||_1 <= radius."""
-    design = make_design(X, y, fit_intercept)
+    design = make_design(X, y, fit_intercept, sample_weight, standardize)
     return _fit(design, _Constrained(non_negative("radius", radius), design), tol)
 
 
@@ -61,6 +75,7 @@ class _Point:
     coef: Floats
     intercept: float
     residual: Floats
+    scales: Floats | None
     # Known for a lasso solution only:
     target_product: float = 0  # y'r
     reach: float = math.inf  # at least ||X'r||_inf
@@ -71,7 +86,7 @@ class _Point:
 
     def __post_init__(self) -> None:
         self.residual_norm = math.sqrt(self.residual @ self.residual)
-        self.l1_norm = float(np.abs(self.coef).sum())
+        self.l1_norm = l1_norm(self.coef, self.scales)
 
     def towards(self, other: _Point, share: float) -> _Point:
         def blend(mine: Any, theirs: Any) -> Any:
@@ -82,6 +97,7 @@ class _Point:
             blend(self.coef, other.coef),
             blend(self.intercept, other.intercept),
             blend(self.residual, other.residual),
+            self.scales,
         )
 
     def least_squares_bound(self) -> float:
@@ -154,7 +170,7 @@ def _fit(design: Design, form: _Form, tol: float) -> Fit:
     vanishes, only a larger penalty has digits left in its direction.
     """
     tol = non_negative("tol", tol)
-    solver = LassoSolver(design, None, False, MAX_ITER)
+    solver = plain_solver(design)
     best = witness = zero = _solve(solver, design.largest_xty, 1)
     gaps = [math.inf] * _PATIENCE
     for point in _search(solver, form, zero, max(0.1 * tol, 1e-13)):
@@ -165,7 +181,7 @@ def _fit(design: Design, form: _Form, tol: float) -> Fit:
         gaps.append(gap)
         if gap <= tol or 0.99 * gaps[-_PATIENCE] < gap < 0.1:
             break
-    warn_unless_certified(np.array([gap]), tol)
+    warn_unless_within(np.array([gap]), tol)
     return Fit(best.coef, best.intercept, gap, best.penalty / design.n, witness.residual)
 
 
@@ -215,4 +231,5 @@ def _solve(solver: LassoSolver, penalty: float, tol: float) -> _Point:
     residual = np.empty(solver.design.n)
     target_product, reach = solver.residual(residual)
     intercept, gap = float(path.intercepts[0]), min(float(path.gaps[0]), 1)
-    return _Point(penalty, path.coefs[0], intercept, residual, target_product, reach, gap)
+    coef, scales = path.coefs[0], path.scales
+    return _Point(penalty, coef, intercept, residual, scales, target_product, reach, gap)

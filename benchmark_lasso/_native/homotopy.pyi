@@ -1,9 +1,0 @@
-from benchmark_lasso._native.design import Design, Floats
-
-class Homotopy:
-    penalty: float
-    objective: float
-    gap: float
-    def __init__(self, design: Design, floor: float) -> None: ...
-    def write(self, coef: Floats) -> float: ...
-    def advance(self) -> None: ...

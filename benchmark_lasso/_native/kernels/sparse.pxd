@@ -1,0 +1,22 @@
+cdef extern from "kernels/sparse.h" nogil:
+    ctypedef struct csc:
+        const void* values
+        const void* rows
+        const void* starts
+        bint single
+        bint wide
+
+    ctypedef struct octet:
+        int* line
+        double* values
+        int n_lines
+
+    Py_ssize_t index_at(const void*, Py_ssize_t, bint)
+    bint sparse_moments(const csc*, Py_ssize_t, double, Py_ssize_t, const double*, const double*,
+                        double*)
+    double sparse_dot(const csc*, Py_ssize_t, double, const double*)
+    void sparse_prefetch(const csc*, Py_ssize_t)
+    void sparse_axpy(const csc*, Py_ssize_t, double, double, double*)
+    void octet_put(octet*, int, const csc*, Py_ssize_t, double, const double*)
+    void octet_forget(octet*, const csc*, Py_ssize_t)
+    void octet_dots "FASTEST(octet_dots)"(const octet*, const csc*, Py_ssize_t, double, double*)

@@ -1,0 +1,1 @@
+"""X in each layout, behind the one interface that the solvers use."""

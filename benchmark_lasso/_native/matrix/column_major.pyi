@@ -1,0 +1,3 @@
+from benchmark_lasso._native.matrix.design import Design
+
+class ColumnMajor(Design): ...

@@ -1,0 +1,3 @@
+from benchmark_lasso._native.matrix.column_major import ColumnMajor
+
+class RowMajor(ColumnMajor): ...

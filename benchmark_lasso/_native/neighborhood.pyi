@@ -1,9 +1,0 @@
-from collections.abc import Iterator
-
-from benchmark_lasso._native.design import Design, Floats
-
-class Neighborhoods:
-    def __init__(self, design: Design) -> None: ...
-    def solve(
-        self, alphas: Floats, tol: float
-    ) -> Iterator[tuple[int, list[int], list[float], float]]: ...

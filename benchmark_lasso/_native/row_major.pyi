@@ -1,3 +1,0 @@
-from benchmark_lasso._native.dense import ColumnMajor
-
-class RowMajor(ColumnMajor): ...

@@ -1,0 +1,1 @@
+"""What a solve borrows from the process: memory, threads and signals."""

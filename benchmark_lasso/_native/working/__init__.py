@@ -1,0 +1,1 @@
+"""The working set that every solver keeps, and its linear algebra."""
