@@ -5,8 +5,8 @@ lazy from benchmark_lasso.estimators.adaptive import AdaptiveLasso
 lazy from benchmark_lasso.estimators.dantzig import DantzigSelector
 lazy from benchmark_lasso.estimators.gauss_dantzig import GaussDantzig
 lazy from benchmark_lasso.estimators.information import LassoIC
-lazy from benchmark_lasso.estimators.lasso import Lasso
-lazy from benchmark_lasso.estimators.lasso_cv import LassoCV
+lazy from benchmark_lasso.estimators.lasso import ElasticNet, Lasso
+lazy from benchmark_lasso.estimators.lasso_cv import ElasticNetCV, LassoCV
 lazy from benchmark_lasso.estimators.neighborhood import NeighborhoodSelection
 lazy from benchmark_lasso.estimators.reductions import ConstrainedLasso, SqrtLasso
 lazy from benchmark_lasso.estimators.relaxed import RelaxedLasso
@@ -21,6 +21,8 @@ __all__ = [
     "AdaptiveLasso",
     "ConstrainedLasso",
     "DantzigSelector",
+    "ElasticNet",
+    "ElasticNetCV",
     "GaussDantzig",
     "Lasso",
     "LassoCV",

@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 
 from benchmark_lasso.estimators.base import LinearRegressor, row_counts
 from benchmark_lasso.estimators.parameters import CERTIFIED, NON_NEGATIVE
-from benchmark_lasso.estimators.pending import dantzig_path
 from benchmark_lasso.estimators.units import split_penalty
 from benchmark_lasso.solve.columns import WeightedColumns, rescaled
+from benchmark_lasso.solve.dantzig import dantzig_path
 
 
 class DantzigSelector(LinearRegressor):

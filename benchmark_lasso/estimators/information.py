@@ -9,9 +9,9 @@ from sklearn.utils._param_validation import StrOptions
 
 from benchmark_lasso.estimators.base import LinearRegressor, row_counts
 from benchmark_lasso.estimators.parameters import FIT, NON_NEGATIVE
-from benchmark_lasso.estimators.pending import lasso_path
 from benchmark_lasso.estimators.residuals import mean_squared_errors
 from benchmark_lasso.estimators.tuning import ROUNDING, TOLERANCE
+from benchmark_lasso.solve.lasso import lasso_path
 from benchmark_lasso.solve.problem import as_matrix, as_penalty_weights
 
 GRID_SIZE, GRID_DEPTH = 150, 1e-5

@@ -9,12 +9,12 @@ from sklearn.utils.metadata_routing import UNUSED
 
 from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.estimators.parameters import FRACTION, LASSO_PATH, NON_NEGATIVE
-from benchmark_lasso.estimators.pending import lasso_path, map_on_threads
 from benchmark_lasso.estimators.sklearn_path import enet_path, sklearn_lasso_path
 from benchmark_lasso.estimators.units import product, split_penalty
-from benchmark_lasso.solve.lasso import MAX_ITER
+from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path
 from benchmark_lasso.solve.path import Path
 from benchmark_lasso.solve.problem import Floats, as_penalty_weights
+from benchmark_lasso.solve.threads import map_on_threads
 
 
 class PathRegressor(LinearRegressor):

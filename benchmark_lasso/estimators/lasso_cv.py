@@ -21,16 +21,18 @@ from benchmark_lasso.estimators.fold_moments import (
 from benchmark_lasso.estimators.folds import CrossValidated, Fold, make_folds
 from benchmark_lasso.estimators.lasso import PathRegressor
 from benchmark_lasso.estimators.parameters import COUNT, FRACTION, LASSO_PATH
-from benchmark_lasso.estimators.pending import (
-    grid_for,
-    lasso_path,
-    lasso_path_from_moments,
-    map_on_threads,
-)
 from benchmark_lasso.estimators.residuals import mean_squared_errors
 from benchmark_lasso.estimators.sklearn_path import enet_path, sklearn_lasso_path
-from benchmark_lasso.solve.lasso import MAX_ITER
-from benchmark_lasso.solve.problem import Floats, as_matrix, as_sample_weight
+from benchmark_lasso.solve.grid import alpha_grid
+from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path, lasso_path_from_moments
+from benchmark_lasso.solve.problem import (
+    Floats,
+    as_matrix,
+    as_penalty_weights,
+    as_sample_weight,
+    make_design,
+)
+from benchmark_lasso.solve.threads import map_on_threads
 
 type Rule = Literal["min", "1se"]
 type Grid = tuple[float, Floats]  # an l1_ratio and its alphas
@@ -128,16 +130,11 @@ class ElasticNetCV(CrossValidated, PathRegressor):
         ratios = np.asarray(self.l1_ratio, dtype=float).reshape(-1)
         if not (ratios.size and ratios.min() >= 0 and ratios.max() <= 1):
             raise ValueError(f"l1_ratio must hold numbers from 0 to 1, got {self.l1_ratio!r}")
-        problem: dict[str, Any] = dict(
-            fit_intercept=self.fit_intercept,
-            sample_weight=weight,
-            weights=self.weights,
-            positive=self.positive,
-            standardize=self.standardize,
-        )
+        design = make_design(X, y, self.fit_intercept, weight, self.standardize)
+        penalty = as_penalty_weights(self.weights, design.p), self.positive
         alphas = 100 if self.alphas is None else self.alphas
         return [
-            (ratio, -np.sort(-grid_for(X, y, alphas, self.eps, l1_ratio=ratio, **problem)))
+            (ratio, -np.sort(-alpha_grid(design, alphas, self.eps, *penalty, ratio)))
             for ratio in ratios.tolist()
         ]
 

@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike
 
 from benchmark_lasso.estimators.base import LinearRegressor, row_counts
 from benchmark_lasso.estimators.parameters import CERTIFIED, NON_NEGATIVE, SELF_TUNED
-from benchmark_lasso.estimators.pending import constrained_lasso, sqrt_lasso
 from benchmark_lasso.estimators.tuning import pivotal_alpha
 from benchmark_lasso.estimators.units import Standardize, standardizes
 from benchmark_lasso.solve.columns import WeightedColumns
-from benchmark_lasso.solve.reductions import Fit
+from benchmark_lasso.solve.reductions import Fit, constrained_lasso, sqrt_lasso
 
 
 class _Reduction(LinearRegressor):

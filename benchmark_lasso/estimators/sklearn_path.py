@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from benchmark_lasso.estimators.pending import lasso_path
+from benchmark_lasso.solve.lasso import lasso_path
 
 
 def enet_path(

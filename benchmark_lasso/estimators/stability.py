@@ -1,5 +1,8 @@
 """Stability selection (Meinshausen and Bühlmann, 2010; Shah and Samworth, 2013)."""
 
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
+from itertools import batched
 from numbers import Real
 from typing import Any, Self
 
@@ -9,19 +12,21 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, _safe_indexing, check_random_state
 from sklearn.utils._param_validation import HasMethods, Interval
+from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from benchmark_lasso.estimators.base import DTYPES
 from benchmark_lasso.estimators.parameters import COUNT
-from benchmark_lasso.estimators.pending import lasso_path, map_on_threads
 from benchmark_lasso.estimators.refit import refit
 from benchmark_lasso.estimators.selection import fitted_effects
 from benchmark_lasso.solve.columns import Columns
+from benchmark_lasso.solve.lasso import lasso_path
 from benchmark_lasso.solve.problem import Floats, as_penalty_weights
+from benchmark_lasso.solve.threads import allowed_threads, map_on_threads
 
 type Indices = NDArray[np.intp]
 
-HIGHEST_THRESHOLD = 0.9  # of those chosen here
+USUAL_THRESHOLD = 0.8  # that an automatic q leaves room for
 ROWS_PER_VARIABLE = 4  # of X, so two in each half
 GRID_SIZE, GRID_DEPTH = 60, 1e-4
 
@@ -29,8 +34,8 @@ GRID_SIZE, GRID_DEPTH = 60, 1e-4
 class StabilitySelection(SelectorMixin, BaseEstimator):
     """Keep the columns that are selected on most halves of the rows.
 
-    If each half selects q of p columns, then at most q² / ((2 threshold - 1) p) columns are
-    expected to be kept among those that a half selects no more often than chance would.
+    If each half selects q of p columns, `error_bound` limits how many are expected to be kept among
+    those that a half selects no more often than chance would.
 
     Parameters
     ----------
@@ -89,7 +94,12 @@ class StabilitySelection(SelectorMixin, BaseEstimator):
         self.weights = weights
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
+    __metadata_request__fit = {"progress": UNUSED}
+
+    def fit(
+        self, X: Any, y: ArrayLike, *, progress: Callable[[Sequence[Any]], Iterable[Any]] = iter
+    ) -> Self:
+        """`progress` wraps the sequence of batches of halves, as `tqdm` does."""
         self._validate_params()
         given = X  # a Pipeline may pick a DataFrame's columns by name
         X, y = validate_data(
@@ -100,7 +110,8 @@ class StabilitySelection(SelectorMixin, BaseEstimator):
         columns = Columns(X, self.fit_intercept)
         free = np.zeros(p, bool) if weights is None else weights == 0
         candidates = ~free & (columns.norms > 0) & (True if weights is None else weights < np.inf)
-        self._set_bound(n, max(int(candidates.sum()), 1))
+        pairs = -(-self.n_subsamples // 2)
+        self._set_bound(n, max(int(candidates.sum()), 1), pairs)
 
         def select(rows: Indices) -> Indices:
             if self.selector is None:
@@ -110,7 +121,12 @@ class StabilitySelection(SelectorMixin, BaseEstimator):
             effects = fitted_effects(model, half, self.fit_intercept) * candidates
             return np.argsort(-effects, kind="stable")[: np.count_nonzero(effects)]
 
-        chosen = [ranked[: self.n_selected_] for ranked in map_on_threads(select, self._halves(n))]
+        batches = list(batched(self._halves(n, pairs), 4 * allowed_threads(), strict=False))
+        chosen = [
+            ranked[: self.n_selected_]
+            for batch in progress(batches)
+            for ranked in map_on_threads(select, batch)
+        ]
         self.stability_ = np.bincount(np.concatenate(chosen), minlength=p) / len(chosen)
         self.stability_[free] = 1
         self.support_ = self.stability_ >= self.threshold_
@@ -118,18 +134,17 @@ class StabilitySelection(SelectorMixin, BaseEstimator):
         self.coef_[kept], self.intercept_ = refit(columns, target, kept, self.fit_intercept)
         return self
 
-    def _set_bound(self, n: int, p: int) -> None:
-        q = self.n_selected
-        if q is None:
-            margin = 2 * (self.threshold or HIGHEST_THRESHOLD) - 1
-            q = max(min(int(np.sqrt(self.max_false * margin * p)), n // ROWS_PER_VARIABLE), 1)
+    def _set_bound(self, n: int, p: int, pairs: int) -> None:
+        q = self.n_selected or affordable_size(n, p, pairs, self.max_false, self.threshold)
         self.n_selected_ = q = min(q, p)
-        self.threshold_ = self.threshold or min((1 + q**2 / (p * self.max_false)) / 2, 1.0)
-        self.error_bound_ = q**2 / ((2 * self.threshold_ - 1) * p)
+        shares = (count / (2 * pairs) for count in range(pairs + 1, 2 * pairs + 1))
+        enough = (share for share in shares if error_bound(q, p, share, pairs) <= self.max_false)
+        self.threshold_ = self.threshold or next(enough, 1.0)
+        self.error_bound_ = error_bound(q, p, self.threshold_, pairs)
 
-    def _halves(self, n: int) -> list[Indices]:
+    def _halves(self, n: int, pairs: int) -> list[Indices]:
         random, half = check_random_state(self.random_state), n // 2
-        orders = [random.permutation(n) for _ in range(-(-self.n_subsamples // 2))]
+        orders = [random.permutation(n) for _ in range(pairs)]
         return [np.sort(rows) for order in orders for rows in (order[:half], order[-half:])]
 
     def _first_to_enter(
@@ -165,3 +180,29 @@ class StabilitySelection(SelectorMixin, BaseEstimator):
         tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def error_bound(q: int, p: int, threshold: float, pairs: int) -> float:
+    """Shah and Samworth's bound on the expected number of false selections.
+
+    Where it applies, it is the one that takes a column's count of pairs that select it twice to be
+    unimodal. Elsewhere it is q² / ((2 threshold - 1) p), which assumes nothing.
+    """
+    rate, step, margin = q / p, 1 / (2 * pairs), 2 * threshold - 1
+    lowest = 0.5 + max(min(rate**2, step + 0.75 * rate**2), 1.5 * step)
+    factor = 1 / margin
+    if 3 * rate**2 <= 1 and threshold > lowest:
+        if threshold <= 0.75:
+            factor = min(factor, 1 / (2 * (margin - step)))
+        else:
+            factor = min(factor, 4 * (1 - threshold + step) / (1 + 2 * step))
+    return factor * q * rate
+
+
+def affordable_size(
+    n: int, p: int, pairs: int = 50, max_false: float = 1.0, threshold: float | None = None
+) -> int:
+    """How many of p columns each half of n rows may select, within the bound."""
+    sizes = range(1, min(n // ROWS_PER_VARIABLE, p) + 1)
+    share = threshold or USUAL_THRESHOLD
+    return bisect(sizes, max_false, key=lambda q: error_bound(q, p, share, pairs)) or 1

@@ -16,10 +16,11 @@ from sklearn.model_selection import KFold, check_cv
 from benchmark_lasso.estimators.base import row_counts
 from benchmark_lasso.estimators.folds import CrossValidated, Fold, make_folds
 from benchmark_lasso.estimators.lasso_cv import LassoCV
-from benchmark_lasso.estimators.pending import grid_for, map_on_threads
 from benchmark_lasso.estimators.residuals import mean_squared_errors
 from benchmark_lasso.solve.columns import Columns, WeightedColumns
-from benchmark_lasso.solve.problem import Floats, as_matrix
+from benchmark_lasso.solve.grid import alpha_grid
+from benchmark_lasso.solve.problem import Floats, as_matrix, make_design
+from benchmark_lasso.solve.threads import map_on_threads
 
 # Selection reads the zeros of a solution, so fits are solved far past what prediction needs.
 TOLERANCE = 1e-9
@@ -97,10 +98,16 @@ def _least_error(X: Any, y: Floats, parts: list[Fold], fit: Callable[[Fold], Mod
 
 
 def tuning_grid(
-    X: Any, y: Floats, fit_intercept: bool, depth: float = GRID_DEPTH, **problem: Any
+    X: Any,
+    y: Floats,
+    fit_intercept: bool,
+    depth: float = GRID_DEPTH,
+    *,
+    weights: Floats | None = None,
+    **problem: Any,
 ) -> Floats:
     """Penalties from just above the one that selects nothing down to `depth` times that."""
-    grid = grid_for(X, y, GRID_SIZE, depth, fit_intercept=fit_intercept, **problem)
+    grid = alpha_grid(make_design(X, y, fit_intercept, **problem), GRID_SIZE, depth, weights)
     return grid * (1 + ROUNDING) if grid[0] else np.ones(1)
 
 

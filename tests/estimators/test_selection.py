@@ -59,10 +59,16 @@ def test_stability_selection_keeps_its_bound_on_a_correlated_design():
         y = X[:, [10, 60, 120]].sum(axis=1) + rng.standard_normal(100)
         model = StabilitySelection(n_subsamples=20).fit(X, y)
         assert model.stability_.sum() == pytest.approx(model.n_selected_)
-        assert model.error_bound_ == pytest.approx(1)
+        assert model.error_bound_ <= 1
         found += model.support_[[10, 60, 120]].sum()
         false += np.delete(model.support_, [10, 60, 120]).sum()
     assert found >= 22 and false <= 8
+
+
+def test_two_equal_effects_among_four_columns_are_both_stable():
+    X = np.random.default_rng(0).standard_normal((80, 5))
+    model = StabilitySelection().fit(X[:, :4], X[:, 0] - X[:, 1] + 0.5 * X[:, 4])
+    assert model.support_.tolist() == [True, True, False, False] and model.error_bound_ <= 1
 
 
 def test_an_unpenalised_column_is_always_stable_and_an_excluded_one_never(problem):
