@@ -54,6 +54,11 @@ METHODS = {
     ),
     "lasso-universal": Method("The lasso, at the universal penalty.", "lasso_universal"),
     "sqrt-lasso": Method("The square-root lasso, at its pivotal penalty.", "sqrt_lasso"),
+    "elastic-net-cv": Method(
+        "The cross-validated elastic net, with half of its penalty in each norm.",
+        "elastic_net_cv",
+        takes_weights=True,
+    ),
     "relaxed-lasso": Method("The cross-validated relaxed lasso.", "relaxed_lasso"),
     "adaptive-lasso": Method("The cross-validated adaptive lasso.", "adaptive_lasso"),
     "stability-selection": Method(
@@ -70,6 +75,7 @@ METHODS = {
     ),
     "mcp-cv": Method("The cross-validated minimax concave penalty, by skglm.", "mcp_cv", _dense),
     "scad-cv": Method("The cross-validated SCAD penalty, by skglm.", "scad_cv", _dense),
+    "abess": Method("Best-subset selection by abess, sized by extended BIC.", "abess", _dense),
     "dantzig-universal": Method(
         "The Dantzig selector, at the universal penalty.", "dantzig_universal"
     ),

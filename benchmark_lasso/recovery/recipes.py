@@ -11,6 +11,7 @@ from benchmark_lasso.estimators.dantzig import DantzigSelector
 from benchmark_lasso.estimators.gauss_dantzig import GaussDantzig
 from benchmark_lasso.estimators.information import LassoIC
 from benchmark_lasso.estimators.lasso import Lasso
+from benchmark_lasso.estimators.lasso_cv import ElasticNetCV
 from benchmark_lasso.estimators.reductions import SqrtLasso
 from benchmark_lasso.estimators.refit import refit
 from benchmark_lasso.estimators.relaxed import RelaxedLasso
@@ -18,7 +19,10 @@ from benchmark_lasso.estimators.stability import StabilitySelection
 from benchmark_lasso.recovery.pursuit import CrossValidatedPursuit
 from benchmark_lasso.recovery.screened import IteratedScreening, ScreenedLasso
 from benchmark_lasso.solve.columns import Columns
+lazy from benchmark_lasso.recovery.best_subset import best_subset
 lazy from benchmark_lasso.recovery.concave import CrossValidatedConcave
+
+L1_RATIO = 0.5
 
 
 class Linear(NamedTuple):
@@ -60,6 +64,18 @@ def sqrt_lasso(X: Any, y: np.ndarray, fit_intercept: bool) -> Any:
     return SqrtLasso(alpha, fit_intercept=fit_intercept, tol=tuning.TOLERANCE).fit(X, y)
 
 
+def elastic_net_cv(X: Any, y: np.ndarray, fit_intercept: bool, weights: Any = None) -> Any:
+    """y is standardised too, or its unit would set the share of the ridge penalty."""
+    scale = float(Columns(y[:, None], fit_intercept).scales[0])
+    problem: dict[str, Any] = dict(fit_intercept=fit_intercept, weights=weights)
+    alphas = tuning.tuning_grid(X, y / scale, **problem) / L1_RATIO
+    model = ElasticNetCV(
+        L1_RATIO, alphas=alphas, cv=tuning.folds(), tol=tuning.TOLERANCE, **problem
+    )
+    model.fit(X, y / scale)
+    return Linear(model.coef_ * scale, model.intercept_ * scale)
+
+
 def relaxed_lasso(X: Any, y: np.ndarray, fit_intercept: bool) -> Any:
     return RelaxedLasso(fit_intercept=fit_intercept, standardize=False).fit(X, y)
 
@@ -87,6 +103,10 @@ def mcp_cv(X: Any, y: np.ndarray, fit_intercept: bool) -> Any:
 
 def scad_cv(X: Any, y: np.ndarray, fit_intercept: bool) -> Any:
     return CrossValidatedConcave(SCAD, 3.7, fit_intercept=fit_intercept).fit(X, y)
+
+
+def abess(X: Any, y: np.ndarray, fit_intercept: bool) -> Any:
+    return Linear(*best_subset(X, y, fit_intercept))
 
 
 def dantzig_universal(

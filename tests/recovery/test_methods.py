@@ -4,12 +4,13 @@ from scipy import sparse
 from skglm.penalties import SCAD, MCPenalty
 
 from benchmark_lasso import Lasso
+from benchmark_lasso.recovery.best_subset import ENVIRONMENT
 from benchmark_lasso.recovery.concave import CrossValidatedConcave
 from benchmark_lasso.recovery.methods import METHODS, fit_method
 
 # skglm compiles for seconds in each process, so one test alone fits these.
 COMPILED = ["mcp-cv", "scad-cv"]
-PLAIN = [name for name in METHODS if name not in [*COMPILED, "best-subset"]]
+PLAIN = [name for name in METHODS if name not in [*COMPILED, "abess"]]
 
 
 def check_kept_columns_and_units(name, X, y):
@@ -39,6 +40,15 @@ def test_concave_penalties(problem):
     for penalty, gamma, expected in cases:
         model = CrossValidatedConcave(penalty, gamma, fit_intercept=False)
         assert model._path(X, y, np.ones(1))[0][0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_abess_fits_once_it_is_installed(problem):
+    if ENVIRONMENT.is_built:
+        check_kept_columns_and_units("abess", *problem)
+        assert np.flatnonzero(fit_method("abess", *problem).coef).tolist() == [0, 1, 2]
+    else:
+        with pytest.raises(ValueError, match="benchmark-lasso install abess"):
+            fit_method("abess", *problem)
 
 
 def test_partialling_out_equals_a_zero_penalty(problem):

@@ -16,7 +16,7 @@ from benchmark_lasso.runs.suites import shipped_suites
 
 ROOT = Path(__file__).parents[2]
 # test_methods.py fits the others, which need compiling or an environment of their own.
-ENTERED = [name for name in METHODS if name not in ("mcp-cv", "scad-cv", "best-subset")]
+ENTERED = [name for name in METHODS if name not in ("mcp-cv", "scad-cv", "abess")]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def folder(tmp_path_factory):
 
 
 def pose(folder, X, y, truth=None, **settings):
-    settings = dict(criterion="recovery", reg=0.1) | settings
+    settings = dict(criterion="recovery") | settings
     objective = Benchmark(folder).get_benchmark_objective().get_instance(**settings)
     objective.set_data(X, y, truth)
     return objective
@@ -108,7 +108,7 @@ def test_each_repetition_is_one_point_on_fresh_data_shared_by_the_methods(folder
         folder,
         solver_names=["lasso-cv", "gauss-dantzig[noise='known sigma']", "native"],
         dataset_names=["simulated[n_samples=80,n_features=30,n_nonzero=3,resample=True]"],
-        objective_filters=["Sparse regression[criterion=recovery,reg=0.1]"],
+        objective_filters=["Sparse regression[criterion=recovery]"],
         n_repetitions=3,
         plot_result=False,
         no_cache=True,

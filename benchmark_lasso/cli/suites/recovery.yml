@@ -1,7 +1,6 @@
 # Which method finds the right variables? Every repetition with a truth draws fresh data.
 objective:
-  # This criterion has no penalty to set: one value of reg keeps each problem from running twice.
-  - Sparse regression: {criterion: recovery, reg: 0.1}
+  - Sparse regression: {criterion: recovery}
 dataset:
   # Few or many effects, weak or strong correlation, much or little noise.
   - simulated:
@@ -48,6 +47,7 @@ solver:
   - lasso-thresholded
   - lasso-universal: {noise: estimated}
   - sqrt-lasso
+  - elastic-net-cv
   - relaxed-lasso
   - adaptive-lasso
   - stability-selection
@@ -55,6 +55,7 @@ solver:
   - iterated-screening
   - mcp-cv
   - scad-cv
+  - abess
   - dantzig-universal: {noise: estimated}
   - gauss-dantzig: {noise: estimated}
   - omp-cv
