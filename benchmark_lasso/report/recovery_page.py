@@ -10,9 +10,6 @@ from benchmark_lasso.report.cells import aligned, extent, format_p, ranked
 from benchmark_lasso.report.html import numbers
 from benchmark_lasso.report.recovery import POOLED, RecoveryBoard
 
-# The map is blank from this far under a regime's highest F1.
-FADED = 0.3
-
 
 def as_text(board: RecoveryBoard) -> str:
     title = f"{board.field.title}: mean ± standard error ({extent(board.field)})"
@@ -50,15 +47,10 @@ def winner_cells(board: RecoveryBoard) -> pd.DataFrame:
 def map_rows(board: RecoveryBoard) -> Iterator[tuple[str, str, list[tuple[float, float, bool]]]]:
     """Each regime, the method of highest F1, and each method's F1, shade and `among_best`."""
     scores, among_best = board.by_regime("f1").astype(float), board.by_regime("among_best")
-    shades = board.by_regime("shortfall").astype(float).pipe(shade).fillna(0.0)
+    shades = (2 * scores.div(scores.max(axis=1), axis=0) - 1).clip(lower=0).fillna(0.0)
     for regime, row in scores.iterrows():
         cells = zip(row, shades.loc[regime], among_best.loc[regime].eq(True), strict=True)
         yield str(regime), row.idxmax(), list(cells)
-
-
-def shade(shortfall: pd.DataFrame) -> pd.DataFrame:
-    """1 for the highest F1 of a regime, fading to 0."""
-    return (1 - shortfall / FADED).clip(lower=0)
 
 
 def held_out_cells(board: RecoveryBoard) -> pd.DataFrame:
