@@ -11,10 +11,11 @@ class Solver(PathSolver):
     """This package's working-set solvers, through their public functions."""
 
     name = "native"
-    criteria = ("lasso", "dantzig", "lasso_path", "sqrt_lasso", "constrained_lasso")
+    criteria = ("lasso", "dantzig", "lasso_path", "elastic_net", "sqrt_lasso", "constrained_lasso")
 
     def path(self, alphas: np.ndarray, tol: float) -> Any:
-        path = benchmark_lasso.lasso_path(self.X, self.y, alphas=alphas, **self._options(tol))
+        options = self._options(tol) | {"l1_ratio": self.l1_ratio}
+        path = benchmark_lasso.lasso_path(self.X, self.y, alphas=alphas, **options)
         return path.coefs, path.intercepts
 
     def solve_dantzig(self, tol: float) -> Any:

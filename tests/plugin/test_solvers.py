@@ -7,7 +7,7 @@ from benchmark_lasso.plugin import solver
 ENTRANTS = {
     "lasso": ["native", "celer", "skglm", "sklearn", "lars", "fista"],
     "lasso_path": ["native", "celer", "skglm", "sklearn", "lars"],
-    "elastic_net": ["celer", "skglm", "sklearn", "fista"],
+    "elastic_net": ["native", "celer", "skglm", "sklearn", "fista"],
     "dantzig": ["native", "highs[form=generation]", "highs[form=whole]"],
     "sqrt_lasso": ["native", "chambolle_pock"],
     "constrained_lasso": ["native", "lars", "fista"],
