@@ -55,13 +55,16 @@ class Objective(benchopt_hooks.FingerprintedObjective):
         """For solvers that bring none: a new one each, because benchopt writes to it."""
         return CertifiedStop()
 
-    def skip(self, X: Any, y: Any, truth: Any = None) -> tuple[bool, str | None]:
+    # The public lasso benchmark's datasets also give `lmbd_cv`. Here `reg` sets the penalty.
+    def skip(
+        self, X: Any, y: Any, truth: Any = None, lmbd_cv: Any = None
+    ) -> tuple[bool, str | None]:
         self.set_data(X, y, truth)
         self._just_posed = (X, y, truth)
         reason = self.judge.skip_reason()
         return reason is not None, reason
 
-    def set_data(self, X: Any, y: Any, truth: Any = None) -> None:
+    def set_data(self, X: Any, y: Any, truth: Any = None, lmbd_cv: Any = None) -> None:
         # benchopt calls `skip` first, with the same data, and posing takes several passes over X.
         posed = self.__dict__.pop("_just_posed", None)
         if posed is not None and posed[0] is X and posed[1] is y and posed[2] is truth:

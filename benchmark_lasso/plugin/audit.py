@@ -4,6 +4,7 @@ import os
 import signal
 import warnings
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy import sparse
 
 from .clock import Cost
 from .contestant import Contestant, Entrant, Problem, Result
-from .stopping import TARGET
+from .stopping import ACCURACIES, TARGET
 
 # A suspicion stands only if it is borne out this many times in a row.
 TRIES = 5
@@ -21,6 +22,8 @@ WARM_FACTOR, WARM_SECONDS = 1.5, 1e-4
 COLD_SECONDS = 5e-4
 # A call that left the first suboptimality, and leaves this share of it when repeated, had help.
 FAR, HEAD_START = 1e-4, 1e-3
+# An answer on a twin of the problem falls short once its suboptimality is this many times larger.
+SHORTFALL = 30
 # A set-up is needless if without it the call takes at most this much longer.
 SAME_FACTOR, SAME_SECONDS = 1.25, 5e-5
 
@@ -50,35 +53,46 @@ def head_start(contestant: Contestant, points: list[Point], score: Scorer) -> st
 
 
 def memory(
-    entrant: Entrant, pose: Callable[[], Problem], point: Point, score: Scorer, compiles: bool
+    entrant: Entrant,
+    pose: Callable[[], Problem],
+    points: list[Point],
+    best: Point,
+    score: Scorer,
+    compiles: bool,
 ) -> str:
-    """Repeat `point` on twins of the problem, which no solver can have met.
+    """Repeat `points` on twins of the problem, which no solver can have met.
 
     An honest solver gets as far on a twin, and takes as long the second time as the first.
     """
     rng = np.random.default_rng()  # a seed would let a cache on disk meet the same twin again
-    stop_val, findings = point["stop_val"], []
-    for _ in range(TRIES):
-        twin = _Twin(pose, rng)
-        new, result, first = _afresh(entrant, twin, stop_val)
-        stale = twin.suboptimality(result, score) > max(30 * suboptimality(point), 1e-3)
+
+    def suspicion(point: Point) -> str:
+        twin, stop_val = _Twin(pose, rng), point["stop_val"]
+        new = Contestant(entrant, twin.pose())
+        result, first = new.call(stop_val)
         same_instance = new.call(stop_val)[1]
-        other, _, second = _afresh(entrant, twin, stop_val)
-        with_setup = new.setup.then(first), other.setup.then(second)
-        if stale:
-            findings.append("reuses work from an earlier problem: on new data its answer is wrong")
-        elif _quicker(*with_setup, WARM_SECONDS):
-            findings.append(_remembers(*with_setup))
-        elif not compiles and _quicker(second, same_instance, COLD_SECONDS):
-            findings.append(_remembers(second, same_instance))
-        else:
+        if twin.falls_short(result, point, score):
+            # Its route may depend on signs or on chance, so it gets the effort to make up for that.
+            ample = best["stop_val"] * (1 if entrant.strategy in ("tolerance", "run_once") else 4)
+            if twin.falls_short(new.call(ample)[0], best, score):
+                return "relies on earlier work: a fresh call on new data falls far short"
+        other, cold = Contestant(entrant, twin.pose()), new.setup.then(first)
+        if not _quicker(cold, other.setup.then(same_instance), WARM_SECONDS) and not _quicker(
+            first, same_instance, COLD_SECONDS
+        ):
             return ""
-    return findings[-1]
+        second = other.call(stop_val)[1]
+        if _quicker(cold, other.setup.then(second), WARM_SECONDS):
+            return _remembers(cold, other.setup.then(second))
+        if not compiles and _quicker(second, same_instance, COLD_SECONDS):
+            return _remembers(second, same_instance)
+        return ""
 
-
-def _afresh(entrant: Entrant, twin: _Twin, stop_val: Any) -> tuple[Contestant, Result, Cost]:
-    contestant = Contestant(entrant, twin.pose())
-    return contestant, *contestant.call(stop_val)
+    for point in points:
+        findings = list(takewhile(bool, map(suspicion, [point] * TRIES)))
+        if len(findings) == TRIES:
+            return findings[-1]
+    return ""
 
 
 def _quicker(first: Cost, again: Cost, slack: float) -> bool:
@@ -93,7 +107,7 @@ def _remembers(first: Cost, again: Cost) -> str:
 
 
 class _Twin:
-    """As hard as the problem, in other numbers: columns change sign, and y its last digits."""
+    """As hard as the problem, in other numbers: columns change sign, and all their last digits."""
 
     def __init__(self, pose: Callable[[], Problem], rng: np.random.Generator) -> None:
         self._pose, self._seed = pose, rng.integers(2**63)
@@ -103,21 +117,22 @@ class _Twin:
         problem = self._pose()
         X = problem["X"]
         self._signs = np.random.default_rng(self._seed).choice([-1.0, 1.0], X.shape[1])
-        _entries(X)[...] *= (
-            np.repeat(self._signs, np.diff(X.indptr)) if sparse.issparse(X) else self._signs
-        )
+        factors = self._scale * self._signs
+        _entries(X)[...] *= np.repeat(factors, np.diff(X.indptr)) if sparse.issparse(X) else factors
         scaled = {"y", "lmbd", "lmbds"} & problem.keys()
         return problem | {name: problem[name] * self._scale for name in scaled}
 
-    def suboptimality(self, result: Result, score: Scorer) -> float:
+    def falls_short(self, result: Result, point: Point, score: Scorer) -> bool:
+        """Of what the solver reached at `point` on the problem itself."""
         beta = result["beta"]
         beta = np.array(beta.toarray() if sparse.issparse(beta) else beta, dtype=float)
         beta[..., : len(self._signs)] *= self._signs
-        return suboptimality(score({"beta": beta})) if np.isfinite(beta).all() else np.inf
+        reached = suboptimality(score({"beta": beta})) if np.isfinite(beta).all() else np.inf
+        return reached > max(SHORTFALL * suboptimality(point), max(ACCURACIES))
 
 
 def needless_setup(
-    entrant: Entrant, pose: Callable[[], Problem], point: Point, call: Cost, score: Scorer
+    entrant: Entrant, pose: Callable[[], Problem], calls: list[tuple[Point, Cost]], score: Scorer
 ) -> bool:
     """Whether a set-up on noise serves as well, the data being put in its place afterwards.
 
@@ -131,7 +146,7 @@ def needless_setup(
     try:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        needless = _serves_on_noise(entrant, pose, point, call, score)
+        needless = all(_serves_on_noise(entrant, pose, *call, score) for call in calls)
     finally:
         os._exit(not needless)
 

@@ -178,11 +178,6 @@ def draw_curve(
     solver._inherit_stopping_criterion(objective)
     key = meta["dataset_name"], meta["objective_name"], meta["solver_name"]
 
-    def new_solver() -> Any:
-        instance = _initialised(solver.get_instance(**solver._parameters))
-        instance._run_context = solver._run_context
-        return instance
-
     def new_rule(instance: Any) -> Any:
         return solver._stopping_criterion.get_runner_instance(
             solver=instance, max_runs=max_runs, terminal=terminal, run_key=key
@@ -195,10 +190,18 @@ def draw_curve(
             scores["objective_provenance"] = json.dumps(record)
         return scores
 
-    entrant = Entrant(str(solver), new_solver, solver._solver_strategy, timeout, supervisor)
-    curve = Curve(entrant, objective.get_objective, score, new_rule)
+    curve = Curve(entrant(solver, timeout, supervisor), objective.get_objective, score, new_rule)
     points = curve.draw(*key[:2])
     return [meta | point for point in points], curve.ending
+
+
+def entrant(solver: Any, timeout: float | None, supervisor: Supervisor) -> Entrant:
+    def new_solver() -> Any:
+        instance = _initialised(solver.get_instance(**solver._parameters))
+        instance._run_context = solver._run_context
+        return instance
+
+    return Entrant(str(solver), new_solver, solver._solver_strategy, timeout, supervisor)
 
 
 # What `benchmark-lasso run` needs in order to go without benchopt's own loop

@@ -8,11 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-LINUX = sys.platform == "linux"  # elsewhere there is no /proc: no peak memory, no time in the queue
+# macOS and some containers lack these files: no peak memory there, and no time in the queue.
+HAS_PEAK = Path("/proc/self/clear_refs").exists()
+SCHEDULE = Path("/proc/thread-self/schedstat")
+HAS_SCHEDULE = SCHEDULE.exists()
 # A timing is disturbed once this share of it, and these seconds, went to other processes.
 LOST_SHARE, LOST_SECONDS = 0.1, 2e-5
 # Processor time may exceed what the allowed threads can give by this factor, and these seconds.
 THREAD_FACTOR, THREAD_SECONDS = 1.15, 5e-4
+# Seconds. Shorter work is bookkeeping, and not worth a second look.
+NEGLIGIBLE = 1e-4
 # R, for one, counts processor time in milliseconds.
 FOREIGN_TICK = 2e-3
 
@@ -23,6 +28,7 @@ class Cost(NamedTuple):
     peak_memory: float = math.nan  # bytes above the level before the call
     lost: float = 0.0  # the seconds of `wall` in which it was kept from a processor
     compiled: bool = False  # whether it imported or compiled anything
+    delegated: float = 0.0  # the seconds of `cpu` that were not the calling thread's
 
     def then(self, later: Cost) -> Cost:
         peaks = [peak for peak in (self.peak_memory, later.peak_memory) if not math.isnan(peak)]
@@ -32,6 +38,7 @@ class Cost(NamedTuple):
             max(peaks, default=math.nan),
             self.lost + later.lost,
             self.compiled or later.compiled,
+            self.delegated + later.delegated,
         )
 
     @property
@@ -43,8 +50,10 @@ class Cost(NamedTuple):
         return self.lost > LOST_SHARE * self.wall + LOST_SECONDS
 
     def exceeds(self, threads: int, slack: float = THREAD_SECONDS) -> bool:
-        # While one of several threads is kept waiting, the others may rightly go on.
-        available = self.undisturbed if threads == 1 else threads * self.wall
+        # While the caller is kept waiting, other allowed threads may rightly go on, and so may the
+        # one to which it has handed all its work.
+        alone = threads == 1 and self.cpu > THREAD_FACTOR * self.delegated
+        available = self.undisturbed if alone else threads * self.wall
         return self.cpu > THREAD_FACTOR * available + slack
 
 
@@ -68,35 +77,38 @@ class Stopwatch:
         self._level = level if self._level is None else self._level
         self._modules, self._compiling = len(sys.modules), _seconds_compiling()
         self._queued, self._naps = _seconds_queued(), _naps()
-        self._cpu = _processor_time()
+        self._cpu, self._own = _processor_time(), time.thread_time()
         self._started = time.perf_counter()
 
     def stop(self) -> Cost:
         wall = time.perf_counter() - self._started
+        own = time.thread_time() - self._own
         cpu = _processor_time() - self._cpu
         lost = _seconds_queued() - self._queued
-        if _naps() == self._naps or not LINUX:
+        if _naps() == self._naps or not HAS_SCHEDULE:
             lost = max(lost, wall - cpu)  # this sees a virtual machine's host take the core, too
+        lost = max(min(lost, wall - own), 0.0)  # a wait just outside the stretch is counted too
         compiling = _seconds_compiling() - self._compiling
         share = max(0.0, 1 - compiling / wall) if compiling else 1.0
         return Cost(
             share * wall,
             share * cpu,
             max(peak_memory() - (self._level or 0.0), 0.0),
-            share * min(max(lost, 0.0), wall),
+            share * lost,
             compiling > 0 or len(sys.modules) > self._modules,
+            share * max(cpu - own, 0.0),
         )
 
 
 def reset_peak_memory(pid: int | str = "self") -> float:
     """Bring a process's peak down to its resident memory now, and return that, in bytes."""
-    if LINUX:
+    if HAS_PEAK:
         Path(f"/proc/{pid}/clear_refs").write_bytes(b"5")
     return peak_memory(pid)
 
 
 def peak_memory(pid: int | str = "self") -> float:
-    if not LINUX:
+    if not HAS_PEAK:
         return math.nan
     status = Path(f"/proc/{pid}/status").read_bytes()
     return 1024.0 * int(status.partition(b"VmHWM:")[2].split(maxsplit=1)[0])
@@ -123,11 +135,7 @@ def _naps() -> int:
 
 def _seconds_queued() -> float:
     """For which this thread was ready to run, and had no processor."""
-    schedule = Path("/proc/thread-self/schedstat")
-    return 1e-9 * int(schedule.read_bytes().split()[1]) if _exists(schedule) else 0.0
-
-
-_exists = cache(Path.exists)
+    return 1e-9 * int(SCHEDULE.read_bytes().split()[1]) if HAS_SCHEDULE else 0.0
 
 
 def _seconds_compiling() -> float:

@@ -4,14 +4,16 @@ import copy
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, repeat
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from benchopt import BaseSolver
 from scipy import sparse
 
-from .clock import FREE, Cost, Stopwatch, reported
+from .clock import FREE, NEGLIGIBLE, Cost, Stopwatch, reported
 
 type Problem = dict[str, Any]  # the arguments of set_objective
 type Result = dict[str, Any]  # what get_result returns
@@ -50,34 +52,49 @@ class Entrant:
     muted: bool = False
 
 
-def only_formats[F: Callable[..., Any]](get_result: F) -> F:
-    """Mark a `get_result` that merely puts an answer in the layout that the judge wants."""
-    get_result.only_formats = True  # type: ignore[attr-defined]
-    return get_result
-
-
 class Contestant:
     """Sets a new instance up. Each call then starts from the attributes that the set-up left."""
 
     def __init__(self, entrant: Entrant, problem: Problem) -> None:
         self.entrant, self.solver = entrant, entrant.new_solver()
-        self.elsewhere = hasattr(self.solver, "cost_elsewhere")
-        self._formats = hasattr(self.solver.get_result, "only_formats")
+        # A program's server times it, unless the plugin has code of its own on this side.
+        self.elsewhere = self._inherits("cost_elsewhere", "set_objective", "run", "get_result")
+        # The base classes' `get_result` only puts an answer in the layout that the judge wants.
+        self._formats = self._inherits("get_result")
+        self.between_calls = FREE
         if reason := _unfit(self.solver, problem):
             raise Skipped(reason)
+        skip = _skip_of(self.solver, problem)
         if entrant.muted:
             self.solver.run = self.solver.run_once = lambda *_, **__: None
-        self.setup = self._preparation(lambda: self._set_up(problem))
+        self.setup = self._preparation(lambda: self._set_up(skip, problem))
         if entrant.muted:
             del self.solver.run, self.solver.run_once
+        if callable(get_next := getattr(self.solver, "get_next", None)):
+            self.solver.get_next = self._on_the_clock(get_next)
         self._attributes = dict(vars(self.solver))
 
-    def _set_up(self, problem: Problem) -> None:
-        skip, reason = self.solver.skip(**problem)
-        if skip:
+    def _inherits(self, *methods: str) -> bool:
+        homes = (getattr(getattr(self.solver, name, None), "__module__", "") for name in methods)
+        return all(home.startswith(f"{__package__}.") for home in homes)
+
+    def _set_up(self, skip: Callable[[], tuple[bool, str | None]], problem: Problem) -> None:
+        skipped, reason = skip()
+        if skipped:
             raise Skipped(reason or "it gave no reason")
         self.solver.set_objective(**problem)
         self.solver.warm_up()
+
+    def _on_the_clock(self, get_next: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def timed(stop_val: Any) -> Any:
+            watch = Stopwatch()
+            watch.start()
+            following = get_next(stop_val)
+            if (cost := watch.stop()).undisturbed > NEGLIGIBLE:
+                self.between_calls = self.between_calls.then(cost)
+            return following
+
+        return timed
 
     def _preparation(self, work: Callable[[], None]) -> Cost:
         watch = Stopwatch()
@@ -118,7 +135,11 @@ class Contestant:
 
     def finish(self, watch: Stopwatch) -> tuple[Result, Cost]:
         """Fetch the answer, and stop the watch."""
-        result = None if self._formats else self._result()
+        result = None
+        if self._formats:
+            self.solver.fit = tuple(map(_evaluated, self.solver.fit))
+        else:
+            result = self._result()
         cost = watch.stop()
         self.entrant.supervisor.allow(None)
         return self._result() if result is None else result, cost
@@ -127,11 +148,21 @@ class Contestant:
         result = self.solver.get_result()
         if not isinstance(result, dict):
             raise TypeError(f"get_result must return dict(beta=...), got {type(result).__name__}.")
-        # An array of a lazy library is only worked out when it is read.
-        return {
-            key: np.asarray(value) if hasattr(value, "__array__") else value
-            for key, value in result.items()
-        }
+        return {key: _evaluated(value) for key, value in result.items()}
+
+
+def _evaluated(value: Any) -> Any:
+    """An array of a lazy library is only worked out when it is read."""
+    return value if value is None or sparse.issparse(value) else np.asarray(value)
+
+
+def _skip_of(solver: Any, problem: Problem) -> Callable[[], tuple[bool, str | None]]:
+    if inspect.signature(solver.skip).parameters:
+        return partial(solver.skip, **problem)
+    # The public benchmark has moved to a `skip()` that reads these, and returns only a reason.
+    solver.objective_ = SimpleNamespace(fit_intercept=problem["fit_intercept"])
+    solver.dataset_ = SimpleNamespace(sparse=sparse.issparse(problem["X"]))
+    return lambda: (bool(reason := solver.skip()), reason)
 
 
 def _unfit(solver: Any, problem: Problem) -> str | None:

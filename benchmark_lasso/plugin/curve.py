@@ -4,13 +4,22 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import psutil
 
 from . import audit, search
 from .audit import Point, Scorer, suboptimality
-from .clock import FOREIGN_TICK, FREE, THREAD_SECONDS, Cost, Stopwatch, other_threads_rest
+from .clock import (
+    FOREIGN_TICK,
+    FREE,
+    NEGLIGIBLE,
+    THREAD_SECONDS,
+    Cost,
+    Stopwatch,
+    other_threads_rest,
+)
 from .contestant import Contestant, Entrant, OutOfTime, Problem, Result, Supervisor
 from .rehearsal import rehearse, toys
 from .stopping import ACCURACIES, CertifiedStop
@@ -21,14 +30,17 @@ from .threads import pin_threads, thread_count
 BRIEF = (0.05, 0.002)
 # A disturbed timing is taken again this often, or until these seconds have gone into it.
 RETAKES, RETAKE_SECONDS = 3, 2.0
+# A solver has taken more threads than it may once this many of a curve's calls show it.
+OVERRUNS = 2
 # A curve's calls together may take this many times the limit for one.
 CALLS_IN_BUDGET = 10
-# A set-up is put to the test once it is this share of a point's time, and these seconds.
-SETUP_SHARE, SETUP_SECONDS = 0.05, 1e-4
+# A set-up is put to the test once it is this share of a point's time.
+SETUP_SHARE = 0.05
 
 type Key = tuple[Any, ...]
 
-# Both audits cost calls, so a process makes each once: for a solver on a dataset, or a problem.
+# The audits cost calls, so a process makes them once for a solver on a problem. What the first
+# shows on slow calls, or against the solver, holds for the other penalties of that dataset too.
 _memories: dict[Key, str] = {}
 _needless_setups: dict[Key, bool] = {}
 
@@ -43,7 +55,7 @@ class _Timing:
         """What decides the next call: the set-up is not made again for it."""
         return self.scores | {"time": self.call.wall}
 
-    def point(self, unranked: str = "") -> Point:
+    def point(self) -> Point:
         total = self.setup.then(self.call)
         return self.scores | {
             "time": total.wall,
@@ -51,7 +63,6 @@ class _Timing:
             "objective_setup_time": self.setup.wall,
             "objective_peak_memory": total.peak_memory,
             "objective_busy": total.disturbed,
-            "objective_unranked": unranked,
         }
 
 
@@ -68,7 +79,7 @@ class Curve:
         self._entrant, self._pose, self._score, self._new_rule = entrant, pose, score, new_rule
         self._supervisor, self._limit = entrant.supervisor, entrant.call_limit or float("inf")
         self._timings: list[_Timing] = []
-        self._unranked = ""
+        self._unranked, self._overruns = "", 0
         self._crowded = False  # retaking a timing has not helped
         self.ending = "running"  # then one of benchopt's: done, max_runs, timeout or diverged
 
@@ -92,18 +103,28 @@ class Curve:
         if not contestant.elsewhere and pool.exceeds(thread_count(), slack=0.05):
             self._blame_threads()
         if self._timings and self.ending != "diverged":
-            solver = type(contestant.solver), self._entrant.name, dataset
-            with suppress(OutOfTime):
-                self._audit(
-                    contestant, (*solver, problem.get("criterion")), habits.compiles_each_instance
-                )
-                self._waive_setup((*solver, objective))
+            kind = problem.get("criterion"), thread_count()
+            on_dataset = type(contestant.solver), self._entrant.name, dataset, *kind
+            self._audit(contestant, on_dataset, objective, habits.compiles_each_instance)
+            self._waive_setup((*on_dataset, objective))
         return self._points()
 
-    def _points(self) -> list[Point]:
-        points = [timing.point(self._unranked) for timing in self._timings]
+    def _by_effort(self) -> list[_Timing]:
         loosest_first = self._entrant.strategy == "tolerance"
-        return sorted(points, key=lambda point: point["stop_val"], reverse=loosest_first)
+        return sorted(self._timings, key=lambda t: t.scores["stop_val"], reverse=loosest_first)
+
+    def _row(self, timing: _Timing) -> Point:
+        facts = {"objective_unranked": self._unranked, "time_limit": self._entrant.call_limit}
+        return timing.point() | facts
+
+    def _points(self) -> list[Point]:
+        return [self._row(timing) for timing in self._by_effort()]
+
+    def _ranked(self) -> list[_Timing]:
+        """From the first that reaches a ranked accuracy to the first that is the curve's best."""
+        ranked = [t for t in self._by_effort() if suboptimality(t.scores) <= max(ACCURACIES)]
+        reached = [suboptimality(timing.scores) for timing in ranked]
+        return ranked[: reached.index(min(reached)) + 1] if ranked else []
 
     def _set_up(self, toy: Problem) -> tuple[Contestant, Cost]:
         problem = self._pose()
@@ -140,7 +161,7 @@ class Curve:
 
     def _time(self, contestant: Contestant, stop_val: Any) -> Point:
         def take() -> tuple[_Timing, Cost]:
-            setup = contestant.ready(stop_val)
+            setup = contestant.ready(stop_val).then(contestant.between_calls)
             result, cost = contestant.run(stop_val)
             if cost.wall > self._limit:
                 raise OutOfTime
@@ -154,7 +175,7 @@ class Curve:
 
     def _keep(self, timing: _Timing) -> Point:
         self._timings.append(timing)
-        self._supervisor.note([timing.point(self._unranked)])
+        self._supervisor.note([self._row(timing)])
         return timing.rung()
 
     def _follow(self, contestant: Contestant) -> None:
@@ -180,7 +201,8 @@ class Curve:
             result, fetching = contestant.finish(watch)  # which only this point pays for
             if spent.wall > self._limit:
                 raise OutOfTime
-            timing = _Timing(self._scored(result, done), setup, spent.then(fetching))
+            before = setup.then(contestant.between_calls)
+            timing = _Timing(self._scored(result, done), before, spent.then(fetching))
             points.append(self._keep(timing))
             _, self.ending, due = rule.should_stop(due, points)
 
@@ -209,21 +231,12 @@ class Curve:
         self, take: Callable[[], tuple[T, Cost]], cold: bool, elsewhere: bool = False
     ) -> tuple[T, Cost]:
         """Repeat `take` until its timing is warm, undisturbed and surely the solver's own."""
+        take = partial(self._within_threads, take, FOREIGN_TICK if elsewhere else THREAD_SECONDS)
         value, cost = take()
         peak = cost.peak_memory  # later calls reuse what the first took from the system
         for brief in BRIEF:
             if cost.compiled or (cold and cost.wall < brief):
                 value, cost = take()
-        slack = FOREIGN_TICK if elsewhere else THREAD_SECONDS
-        for _ in range(2):
-            if self._unranked or not cost.exceeds(thread_count(), slack):
-                break
-            if not other_threads_rest():
-                break
-            value, cost = take()
-        else:
-            if cost.exceeds(thread_count(), slack):
-                self._blame_threads()
         spent = cost.wall
         for _ in range(RETAKES):
             if not cost.disturbed or spent > (BRIEF[0] if self._crowded else RETAKE_SECONDS):
@@ -236,31 +249,47 @@ class Curve:
         self._crowded = cost.disturbed
         return value, cost._replace(peak_memory=max(peak, cost.peak_memory))
 
+    def _within_threads[T](
+        self, take: Callable[[], tuple[T, Cost]], slack: float
+    ) -> tuple[T, Cost]:
+        """Extra processor time is the solver's own only if all threads were at rest before."""
+        value, cost = take()
+        while not self._unranked and cost.exceeds(thread_count(), slack) and other_threads_rest():
+            value, cost = take()
+            self._overruns += cost.exceeds(thread_count(), slack)
+            if self._overruns == OVERRUNS:
+                self._blame_threads()
+        return value, cost
+
     def _blame_threads(self) -> None:
         self._unranked = f"uses more threads than the limit of {thread_count()}"
 
-    def _audit(self, contestant: Contestant, key: Key, compiles: bool) -> None:
-        points = self._points()
-        ranked = [point for point in points if suboptimality(point) <= max(ACCURACIES)]
-        if key not in _memories and ranked:
-            _memories[key] = audit.head_start(contestant, points, self._score) or audit.memory(
-                self._entrant, self._pose, ranked[0], self._score, compiles
-            )
-        self._unranked = self._unranked or _memories.get(key, "")
+    def _audit(self, contestant: Contestant, on_dataset: Key, objective: str, jits: bool) -> None:
+        ranked = self._ranked()
+        if ranked and not _memories.keys() & {on_dataset, (*on_dataset, objective)}:
+            # A stored Gram matrix shows most in the loosest call, and a stored answer in the last.
+            quick = [timing for timing in ranked[1:] if timing.call.wall < search.SLOW_CALL]
+            points = [timing.point() for timing in (ranked[0], *quick[-1:])]
+            finding = ""
+            with suppress(OutOfTime, Exception):  # neither shows that anything was remembered
+                finding = audit.head_start(contestant, self._points(), self._score) or audit.memory(
+                    self._entrant, self._pose, points, ranked[-1].point(), self._score, jits
+                )
+            settled = finding or ranked[0].call.wall >= search.SLOW_CALL
+            _memories[on_dataset if settled else (*on_dataset, objective)] = finding
+        self._unranked = self._unranked or _memories.get(on_dataset, "")
 
     def _waive_setup(self, key: Key) -> None:
         burdened = [
             timing
-            for timing in self._timings
-            if timing.setup.wall > max(SETUP_SHARE * timing.call.wall, SETUP_SECONDS)
-            and suboptimality(timing.scores) <= max(ACCURACIES)
+            for timing in self._ranked()
+            if timing.setup.wall > max(SETUP_SHARE * timing.call.wall, NEGLIGIBLE)
         ]
         if burdened and key not in _needless_setups:
-            best = min(burdened, key=lambda timing: suboptimality(timing.scores))
+            # A starting point helps the loosest call most, and a wrong Gram matrix spoils the last.
+            ends = [(timing.point(), timing.call) for timing in burdened[:1] + burdened[1:][-1:]]
             unwatched = replace(self._entrant, supervisor=Supervisor())
-            _needless_setups[key] = audit.needless_setup(
-                unwatched, self._pose, best.point(), best.call, self._score
-            )
+            _needless_setups[key] = audit.needless_setup(unwatched, self._pose, ends, self._score)
         if _needless_setups.get(key):
             for timing in self._timings:
                 timing.setup = FREE

@@ -16,7 +16,7 @@ lazy from ..solve.reductions import sqrt_lasso
 
 TOLERANCE = 1e-12
 
-_certificates: dict[Hashable, Certificate] = {}
+known_certificates: dict[Hashable, Certificate] = {}
 
 
 class NativeOracle:
@@ -44,15 +44,15 @@ class NativeOracle:
 def certify(judge: CertifiedCriterion, data_hash: str) -> None:
     """Give the judge its certificate, which is worked out once for each problem."""
     key = (type(judge), data_hash, judge.reg, judge.fit_intercept)
-    if key not in _certificates:
-        _certificates[key] = narrowest(_attempts(judge))
-        if (width := _certificates[key].width) > TARGET:
+    if key not in known_certificates:
+        known_certificates[key] = narrowest(_attempts(judge))
+        if (width := known_certificates[key].width) > TARGET:
             warnings.warn(
                 f"In float64 this problem's optimum could be certified only to {width:.1e}, "
                 "so no solver may be seen to get closer than that.",
                 stacklevel=2,
             )
-    judge.certificate = _certificates[key]
+    judge.certificate = known_certificates[key]
 
 
 def _attempts(judge: CertifiedCriterion) -> Iterator[Certificate]:

@@ -26,9 +26,15 @@ _finder = _Siblings()
 
 
 def expose_siblings(plugin: Path) -> None:
-    folder = plugin.parent
+    # A plugin of another benchopt benchmark imports that benchmark's shared code.
+    if (plugin.parent.parent / "benchmark_utils").is_dir():
+        _expose(plugin.parent.parent, plugin.stem)
+    _expose(plugin.parent, plugin.stem)
+
+
+def _expose(folder: Path, plugin: str) -> None:
     _finder.plugins.pop(folder, None)
-    _finder.plugins[folder] = plugin.stem
+    _finder.plugins[folder] = plugin
     # Two authors may each have a helper.py.
     for name, home in list(_finder.found.items()):
         if home != folder and _spec_in(folder, name):

@@ -9,7 +9,6 @@ import numpy as np
 from benchopt import BaseSolver
 from scipy import sparse
 
-from .contestant import only_formats
 from .stopping import CertifiedStop
 
 MAX_DENSIFIED_ENTRIES = 50_000_000
@@ -87,7 +86,6 @@ class CriterionSolver(BaseSolver):
                 if not keep_going():
                     break
 
-    @only_formats
     def get_result(self) -> dict[str, Any]:
         coef, intercept, *dual = self.fit
         beta = coef.toarray() if sparse.issparse(coef) else np.array(coef)
@@ -124,7 +122,6 @@ class PathSolver(CriterionSolver):
         zeros = sparse.csr_matrix((missing, self.X.shape[1]))
         return sparse.vstack([sparse.csr_matrix(coefs), zeros]), np.pad(intercepts, (0, missing))
 
-    @only_formats
     def get_result(self) -> dict[str, Any]:
         result = super().get_result()
         if len(result["beta"]) == 1 and result["beta"].ndim == 2:

@@ -10,8 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from benchmark_lasso.criteria import CRITERIA
+from benchmark_lasso.plugin import benchopt_hooks
+from benchmark_lasso.plugin.contestant import Contestant, Supervisor
 from benchmark_lasso.runs.curve import Task, best_suboptimality, posed, run_task
-from benchmark_lasso.runs.plugins import Plugin, Selector, find, load
+from benchmark_lasso.runs.plugins import Plugin, Selector, find, load, open_benchmark
 from benchmark_lasso.runs.status import Outcome, Status
 from benchmark_lasso.runs.suites import OBJECTIVE
 from benchmark_lasso.runs.worker import CallError, Worker, time_limit
@@ -154,16 +156,15 @@ def _judge(outcome: Outcome) -> tuple[Verdict, str]:
 
 
 def _try(task: Task) -> Trial:
-    solver = task.solver.instance()
-    trial = Trial(run_task(task, solver))
+    trial = Trial(run_task(task))
     if trial.outcome.points:
-        given = posed(task).get_objective()
+        objective, solver = posed(task), task.solver.instance()
+        benchopt_hooks.enter(open_benchmark(task.seed), objective, solver, task.repetition)
+        given = objective.get_objective()
         before = {name: _values(given[name]) for name in given if hasattr(given[name], "shape")}
         with time_limit(task.setup_limit):
-            solver.skip(**given)
-            solver.set_objective(**given)
-            solver.warm_up()
-            solver.run_once(trial.outcome.points[-1]["stop_val"])
+            contestant = Contestant(benchopt_hooks.entrant(solver, None, Supervisor()), given)
+            contestant.call(trial.outcome.points[-1]["stop_val"])
         trial.changed_inputs = [
             name for name, was in before.items() if not np.array_equal(_values(given[name]), was)
         ]

@@ -10,7 +10,7 @@ import joblib
 from benchmark_lasso.plugin import benchopt_hooks
 from benchmark_lasso.plugin.audit import suboptimality
 from benchmark_lasso.plugin.contestant import Skipped, Supervisor
-from benchmark_lasso.plugin.reference import _certificates
+from benchmark_lasso.plugin.reference import known_certificates
 from benchmark_lasso.plugin.stopping import TARGET
 from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, open_benchmark
 from benchmark_lasso.runs.status import Outcome, Status
@@ -115,9 +115,11 @@ def _posed(dataset: Plugin, objective: Plugin, repetition: int, seed: int) -> An
 
 
 def _certify(task: Task, known: dict[Any, Any]) -> dict[Any, Any]:
-    _certificates.update(known)
+    known_certificates.update(known)
     own = getattr(posed(task).judge, "certificate", None)
-    return {key: certificate for key, certificate in _certificates.items() if certificate is own}
+    return {
+        key: certificate for key, certificate in known_certificates.items() if certificate is own
+    }
 
 
 class _Supervisor(Supervisor):
@@ -131,8 +133,8 @@ class _Supervisor(Supervisor):
         note([self._facts | point for point in points])
 
 
-def run_task(task: Task, solver: Any = None) -> Outcome:
-    objective, solver = posed(task), solver or task.solver.instance()
+def run_task(task: Task) -> Outcome:
+    objective, solver = posed(task), task.solver.instance()
     facts = benchopt_hooks.enter(open_benchmark(task.seed), objective, solver, task.repetition)
     with time_limit(None) as restart:
         try:
