@@ -12,7 +12,7 @@ lazy import pandas as pd
 
 from benchmark_lasso.estimators.parameters import check_parameters
 from benchmark_lasso.estimators.residuals import predictions
-from benchmark_lasso.solve.problem import Floats, as_sample_weight
+from benchmark_lasso.solve.problem import Floats, as_matrix, as_sample_weight
 
 # The solvers read these in place. Any other becomes the first.
 DTYPES = [np.dtype(name) for name in ("float64", "float32", "int8", "uint8")]
@@ -46,11 +46,15 @@ class LinearRegressor(RegressorMixin, BaseEstimator):
     def _validate(self, X: Any, y: Any, *, scan: bool = True) -> tuple[Any, Floats]:
         """scikit-learn's checks. Leave out the `scan` for NaN if X goes straight to a solver."""
         check_parameters(self)
+        # scikit-learn's checks take longer than a small fit, and the solver repeats most of them.
         if not scan and _plain(X, 2) and _plain(y, 1):
-            # The solver checks the rest. scikit-learn's checks take longer than a small fit.
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
             return X, np.asarray(y, dtype=np.float64)
+        if not scan and _plain_frame(X) and _plain(target := np.asarray(y), 1):
+            self.feature_names_in_ = np.array(X.columns, dtype=object)
+            self.n_features_in_ = X.shape[1]
+            return as_matrix(X.to_numpy()), target.astype(np.float64, copy=False)
         X, y = validate_data(
             self,
             X,
@@ -92,4 +96,16 @@ def _plain(array: Any, ndim: int) -> bool:
         and array.ndim == ndim
         and 0 not in array.shape
         and array.dtype in DTYPES
+    )
+
+
+def _plain_frame(X: Any) -> bool:
+    """Whether X is a pandas DataFrame of NumPy's numbers, under distinct names."""
+    return (
+        hasattr(X, "iloc")
+        and X.ndim == 2
+        and not X.empty
+        and X.columns.dtype == "str"
+        and X.columns.is_unique
+        and all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in set(X.dtypes))
     )

@@ -23,7 +23,7 @@ _LEAST_ROWS_PER_BLOCK = 1024  # fewer would not repay adding their products to t
 def moments_pay(X: Any, folds: list[Fold]) -> bool:
     n, p = X.shape
     small = len(folds) * (p + 2) ** 2 <= MOST_ENTRIES
-    return isinstance(X, np.ndarray) and 2 * p <= n and small and is_partition(folds)
+    return isinstance(X, np.ndarray) and p <= 0.8 * n and small and is_partition(folds)
 
 
 def typical_row(X: Any, y: Floats, weight: Floats | None) -> Floats:

@@ -1,17 +1,22 @@
 """The folds of a cross-validation, as sample weights, so that X is never copied."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import get_config
+from sklearn.model_selection import KFold, check_cv
 from sklearn.utils.metadata_routing import UNUSED, MetadataRouter, MethodMapping, process_routing
 
 from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.solve.problem import Floats
+from benchmark_lasso.solve.threads import map_on_threads
 
 Rows = NDArray[np.intp]
+
+THREADED_ENTRIES = 2**15  # on a smaller X, a fold spends most of its time holding the GIL
 
 
 @dataclass(frozen=True)
@@ -44,14 +49,24 @@ class Fold:
         return counts if self.weight is None else counts * self.weight
 
 
-def make_folds(
-    splitter: Any, X: Any, y: Floats, weight: Floats | None, **params: Any
-) -> list[Fold]:
+def make_folds(cv: Any, X: Any, y: Floats, weight: Floats | None, **params: Any) -> list[Fold]:
+    splitter, n = check_cv(cv), len(y)
+    in_order = type(splitter) is KFold and not splitter.shuffle and splitter.n_splits <= n
+    if in_order and weight is None and not params:  # `split` would take a quarter of a small fit
+        tests = np.array_split(np.arange(n), splitter.n_splits)
+        return [Fold(None, test, n, None) for test in tests]
     splits = splitter.split(X, y, **params)
     folds = [Fold.from_split(train, test, len(y), weight) for train, test in splits]
     if not folds:
         raise ValueError("cv gives no folds")
     return folds
+
+
+def map_folds[T, R](function: Callable[[T], R], folds: Iterable[T], X: Any) -> list[R]:
+    """The results in order, on the allowed threads if fits to X are long enough to repay them."""
+    return (
+        map_on_threads(function, folds) if X.size >= THREADED_ENTRIES else [*map(function, folds)]
+    )
 
 
 class CrossValidated(LinearRegressor):

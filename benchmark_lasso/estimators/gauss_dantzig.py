@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from benchmark_lasso.estimators.dantzig import DantzigSelector
 from benchmark_lasso.estimators.parameters import NON_NEGATIVE, SELF_TUNED
@@ -14,7 +15,8 @@ from benchmark_lasso.estimators.units import Standardize, penalty_used, standard
 from benchmark_lasso.solve.columns import WeightedColumns
 from benchmark_lasso.solve.problem import Floats
 
-THRESHOLD_IN_STANDARD_ERRORS = 0.25
+LEAST_THRESHOLD = 0.25  # in standard errors, as Candès and Tao set it
+LEVEL = 0.05
 
 
 class GaussDantzig(TwoStage):
@@ -25,7 +27,8 @@ class GaussDantzig(TwoStage):
     alpha : float, array of shape (p,) or None
         As in `DantzigSelector`. None is sigma ||x_j|| sqrt(2 log p) / n for column j.
     threshold : float or None
-        In the coefficients' units. None is sigma / (4 ||x_j||) for column j.
+        In the coefficients' units. None is the fewest standard errors, sigma / ||x_j||, that pure
+        noise passes in 5% of fits at the default alpha, and at least a quarter of one.
     sigma : float or None
         The noise level for those two rules. None estimates it with a cross-validated lasso.
     fit_intercept : bool
@@ -74,10 +77,15 @@ class GaussDantzig(TwoStage):
             if alpha is None:
                 alpha = universal_alpha(columns, sigma, standardize=standardize)
             if threshold is None:
-                threshold = THRESHOLD_IN_STANDARD_ERRORS * sigma * columns.inverse_norms
+                threshold = _threshold(columns.n_features) * sigma * columns.inverse_norms
         selector = DantzigSelector(alpha, centre, standardize=standardize)
         self.dantzig_coef_ = selector.fit(X, y, counts).coef_
         self.alpha_ = penalty_used(self, alpha, columns.scales)
         support = np.flatnonzero(np.abs(self.dantzig_coef_) > threshold)
         self.coef_ = np.zeros(columns.n_features)
         self.coef_[support], self.intercept_ = refit(columns, y, support, centre)
+
+
+def _threshold(p: int) -> float:
+    """Among few columns noise often passes sqrt(2 log p), so the threshold makes up the rest."""
+    return max(-special.ndtri(LEVEL / (2 * p)) - np.sqrt(2 * np.log(max(p, 2))), LEAST_THRESHOLD)

@@ -11,10 +11,9 @@ from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.estimators.parameters import FRACTION, LASSO_PATH, NON_NEGATIVE
 from benchmark_lasso.estimators.sklearn_path import enet_path, sklearn_lasso_path
 from benchmark_lasso.estimators.units import product, split_penalty
-from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path
+from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path, lasso_targets
 from benchmark_lasso.solve.path import Path
 from benchmark_lasso.solve.problem import Floats, as_penalty_weights
-from benchmark_lasso.solve.threads import map_on_threads
 
 
 class PathRegressor(LinearRegressor):
@@ -101,26 +100,19 @@ class ElasticNet(PathRegressor):
         options = self._path_options(p)
         options["weights"] = product(options["weights"], factors)
         options.update(l1_ratio=self.l1_ratio, sample_weight=sample_weight)
+        starts = self._starts(y.size // len(y), p) if self.warm_start else None
         if y.ndim == 1:
-            (start,) = self._starts(1, p)
+            start = None if starts is None else starts[0]
             self._adopt(lasso_path(X, y, alphas=[alpha], coef_init=start, **options))
         else:
-            self._fit_targets(X, y, alpha, options)
+            self._adopt_targets(lasso_targets(X, y, alpha, coef_init=starts, **options))
         return self
 
-    def _starts(self, n_targets: int, p: int) -> Any:
-        if self.warm_start and hasattr(self, "coef_"):
-            earlier = np.atleast_2d(self.coef_)
-            if earlier.shape == (n_targets, p):
-                return earlier
-        return [None] * n_targets
+    def _starts(self, n_targets: int, p: int) -> Floats | None:
+        earlier = np.atleast_2d(getattr(self, "coef_", []))
+        return earlier if earlier.shape == (n_targets, p) else None
 
-    def _fit_targets(self, X: Any, Y: Floats, alpha: float, options: dict[str, Any]) -> None:
-        starts = self._starts(Y.shape[1], X.shape[1])
-        fits = map_on_threads(
-            lambda k: lasso_path(X, Y[:, k], alphas=[alpha], coef_init=starts[k], **options),
-            range(Y.shape[1]),
-        )
+    def _adopt_targets(self, fits: list[Path]) -> None:
         if len(fits) == 1:
             self._adopt(fits[0])
         else:

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.model_selection import check_cv
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.parallel import Parallel, delayed
 
@@ -18,7 +17,7 @@ from benchmark_lasso.estimators.fold_moments import (
     total,
     typical_row,
 )
-from benchmark_lasso.estimators.folds import CrossValidated, Fold, make_folds
+from benchmark_lasso.estimators.folds import CrossValidated, Fold, make_folds, map_folds
 from benchmark_lasso.estimators.lasso import PathRegressor
 from benchmark_lasso.estimators.parameters import COUNT, FRACTION, LASSO_PATH
 from benchmark_lasso.estimators.residuals import mean_squared_errors
@@ -32,7 +31,6 @@ from benchmark_lasso.solve.problem import (
     as_sample_weight,
     make_design,
 )
-from benchmark_lasso.solve.threads import map_on_threads
 
 type Rule = Literal["min", "1se"]
 type Grid = tuple[float, Floats]  # an l1_ratio and its alphas
@@ -109,19 +107,21 @@ class ElasticNetCV(CrossValidated, PathRegressor):
         options = self._path_options(X.shape[1])
         grids = self._grids(X, y, weight)
         params = self._split_params(sample_weight, groups, params)
-        folds = make_folds(check_cv(self.cv), X, y, weight, **params)
+        folds = make_folds(self.cv, X, y, weight, **params)
         start = None
         if moments_pay(X, folds):
             centre = typical_row(X, y, weight) * self.fit_intercept
-            tests = self._map(lambda fold: moments(X, y, fold.test, weight, centre), folds)
+            tests = self._map(X, lambda fold: moments(X, y, fold.test, weight, centre), folds)
             pairs = zip(sums_of_others(tests), tests, strict=True)
-            self._choose(grids, self._map(lambda pair: _by_moments(pair, grids, options), pairs))
+            self._choose(grids, self._map(X, lambda pair: _by_moments(pair, grids, options), pairs))
             # X is then read only to certify the fit.
             start = lasso_path_from_moments(
                 total(*tests), np.array([self.alpha_]), l1_ratio=self.l1_ratio_, **options
             ).coefs[0]
         else:
-            self._choose(grids, self._map(lambda fold: _by_rows(X, y, fold, grids, options), folds))
+            self._choose(
+                grids, self._map(X, lambda fold: _by_rows(X, y, fold, grids, options), folds)
+            )
         options.update(l1_ratio=self.l1_ratio_, sample_weight=weight, coef_init=start)
         self._adopt(lasso_path(X, y, alphas=[self.alpha_], **options))
         return self
@@ -138,9 +138,9 @@ class ElasticNetCV(CrossValidated, PathRegressor):
             for ratio in ratios.tolist()
         ]
 
-    def _map(self, function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+    def _map(self, X: Any, function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         if self.n_jobs is None and not self.verbose:
-            return map_on_threads(function, items)
+            return map_folds(function, items, X)
         run = Parallel(n_jobs=self.n_jobs, prefer="threads", verbose=self.verbose)
         return run(delayed(function)(item) for item in items)
 

@@ -1,11 +1,11 @@
 """The values that the estimators' parameters may take, in scikit-learn's notation."""
 
-from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from inspect import signature
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions, make_constraint
 
 Constraints = dict[str, list[Any]]
@@ -33,21 +33,29 @@ LASSO_PATH: Constraints = CERTIFIED | {
 
 def check_parameters(estimator: Any) -> None:
     """scikit-learn's check, which takes longer than a small fit, run only to word the error."""
-    for name, default, constraints in _rules(estimator.__class__):
-        value = getattr(estimator, name)
-        if value is not default and not _satisfies(value, constraints):
-            estimator._validate_params()
+    kind, values = estimator.__class__, estimator.__dict__
+    for name, default in _defaults(kind):
+        value = values.get(name, default)
+        if value is not default:
+            allows = _allows_scalar if type(value) in _SCALARS else _allows
+            if not allows(kind, name, value):
+                estimator._validate_params()
 
 
-def _satisfies(value: Any, constraints: Iterable[Any]) -> bool:
-    return any(constraint.is_satisfied_by(value) for constraint in constraints)
+def _allows(kind: Any, name: str, value: Any) -> bool:
+    return any(constraint.is_satisfied_by(value) for constraint in _constraints(kind, name))
+
+
+_SCALARS = {bool, int, float, str, np.float64}
+_allows_scalar = lru_cache(typed=True)(_allows)
 
 
 @cache
-def _rules(kind: Any) -> list[tuple[str, Any, list[Any]]]:
-    allowed = getattr(kind, "_parameter_constraints", {})
-    return [
-        (name, parameter.default, [make_constraint(each) for each in allowed[name]])
-        for name, parameter in signature(kind).parameters.items()
-        if name in allowed
-    ]
+def _constraints(kind: Any, name: str) -> list[Any]:
+    return [make_constraint(each) for each in kind._parameter_constraints[name]]
+
+
+@cache
+def _defaults(kind: Any) -> list[tuple[str, Any]]:
+    checked, parameters = getattr(kind, "_parameter_constraints", {}), signature(kind).parameters
+    return [(name, parameters[name].default) for name in parameters if name in checked]

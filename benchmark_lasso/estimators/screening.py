@@ -9,6 +9,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from benchmark_lasso.estimators.base import DTYPES
 from benchmark_lasso.solve.columns import Columns
 
 
@@ -38,6 +39,7 @@ class SureScreening(SelectorMixin, BaseEstimator):
             X,
             y,
             accept_sparse="csc",
+            dtype=DTYPES,
             y_numeric=True,
             ensure_min_samples=2,
             ensure_all_finite=False,

@@ -16,13 +16,14 @@ from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from benchmark_lasso.estimators.base import DTYPES
+from benchmark_lasso.estimators.folds import map_folds
 from benchmark_lasso.estimators.parameters import COUNT
 from benchmark_lasso.estimators.refit import refit
 from benchmark_lasso.estimators.selection import fitted_effects
 from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.lasso import lasso_path
 from benchmark_lasso.solve.problem import Floats, as_penalty_weights
-from benchmark_lasso.solve.threads import allowed_threads, map_on_threads
+from benchmark_lasso.solve.threads import allowed_threads
 
 type Indices = NDArray[np.intp]
 
@@ -125,7 +126,7 @@ class StabilitySelection(SelectorMixin, BaseEstimator):
         chosen = [
             ranked[: self.n_selected_]
             for batch in progress(batches)
-            for ranked in map_on_threads(select, batch)
+            for ranked in map_folds(select, batch, X)
         ]
         self.stability_ = np.bincount(np.concatenate(chosen), minlength=p) / len(chosen)
         self.stability_[free] = 1

@@ -14,13 +14,12 @@ from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold, check_cv
 
 from benchmark_lasso.estimators.base import row_counts
-from benchmark_lasso.estimators.folds import CrossValidated, Fold, make_folds
+from benchmark_lasso.estimators.folds import CrossValidated, Fold, make_folds, map_folds
 from benchmark_lasso.estimators.lasso_cv import LassoCV
 from benchmark_lasso.estimators.residuals import mean_squared_errors
 from benchmark_lasso.solve.columns import Columns, WeightedColumns
 from benchmark_lasso.solve.grid import alpha_grid
 from benchmark_lasso.solve.problem import Floats, as_matrix, make_design
-from benchmark_lasso.solve.threads import map_on_threads
 
 # Selection reads the zeros of a solution, so fits are solved far past what prediction needs.
 TOLERANCE = 1e-9
@@ -93,7 +92,7 @@ def _least_error(X: Any, y: Floats, parts: list[Fold], fit: Callable[[Fold], Mod
         held_out = fold.test_weights()
         return held_out.sum() * mean_squared_errors(X, y, held_out, *fit(fold))
 
-    errors = np.sum(map_on_threads(squares, parts), axis=0)
+    errors = np.sum(map_folds(squares, parts, X), axis=0)
     return int(np.argmax(errors <= errors.min() * (1 + ROUNDING)))
 
 

@@ -103,6 +103,23 @@ def test_centring_does_not_cancel(pose, make_data, name, layout, x_shift, y_shif
     assert shifted.score(beta)["suboptimality"] < 1e-10
 
 
+@pytest.mark.parametrize("name", [*SINGLE, "lasso_path"])
+def test_full_columns_of_large_mean_in_a_sparse_design_change_no_score(pose, name):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.integers(0, 4, (40, 3)), rng.random((40, 60)) < 0.1]
+    y = X[:, :8] @ rng.standard_normal(8) + 0.01 * rng.standard_normal(40)
+    moved = sparse.csc_array(X + np.r_[20240101, 1e10, 1e14, np.zeros(60)])  # with no rounding
+    plain, far = pose(name, X, y, reg=1e-3), pose(name, moved, y, reg=1e-3)
+    assert far.certificate.lower == pytest.approx(plain.certificate.lower, rel=1e-9)
+    coef = 0.1 * rng.standard_normal(63)
+
+    def value(judge):
+        beta = np.append(coef, y.mean() - judge.design.x_means @ coef)
+        return judge.score(np.broadcast_to(beta, judge.beta_shape()))["value"]
+
+    assert value(far) == pytest.approx(value(plain), rel=1e-9)
+
+
 def test_the_elastic_net_is_scikit_learns_and_has_no_units(pose, make_data):
     X, y = make_data()
     X, y = X / X.std(axis=0), y / y.std()

@@ -15,7 +15,7 @@ from sklearn.model_selection import GroupKFold, KFold, cross_validate
 
 import benchmark_lasso as bl
 
-CROSS_VALIDATED = [bl.LassoCV, bl.RelaxedLasso, bl.AdaptiveLasso, bl.GaussDantzig]
+CROSS_VALIDATED = [bl.LassoCV, bl.ElasticNetCV, bl.RelaxedLasso, bl.AdaptiveLasso, bl.GaussDantzig]
 ESTIMATORS = [getattr(bl, name) for name in bl.__all__ if name[0].isupper()]
 REGRESSORS = [kind for kind in ESTIMATORS if hasattr(kind, "predict")]
 
@@ -88,6 +88,18 @@ def test_the_path_method_is_scikit_learns_function(data, options):
     ours, theirs = bl.Lasso.path(X, y, **options), linear_model.lasso_path(X, y, **options)
     for mine, reference in zip(ours, theirs, strict=True):
         np.testing.assert_allclose(mine, reference, atol=1e-7, strict=True)
+
+
+def test_the_elastic_nets_path_method_is_scikit_learns_function(data):
+    options = {"l1_ratio": 0.3, "alphas": 20, "tol": 1e-13, "max_iter": 10**5}
+    ours, theirs = bl.ElasticNet.path(*data, **options), linear_model.enet_path(*data, **options)
+    for mine, reference in zip(ours, theirs, strict=True):
+        np.testing.assert_allclose(mine, reference, atol=1e-7, strict=True)
+
+
+def test_unpacking_our_lasso_path_points_to_the_drop_in(data):
+    with pytest.raises(TypeError, match=r"Lasso\.path"):
+        _, _, _ = bl.lasso_path(*data)
 
 
 def test_a_type_checker_sees_the_real_classes(tmp_path):

@@ -12,6 +12,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from benchmark_lasso import (
     ConstrainedLasso,
     DantzigSelector,
+    ElasticNet,
+    ElasticNetCV,
     Lasso,
     LassoCV,
     LassoIC,
@@ -27,10 +29,13 @@ def data():
     return make_regression(60, 25, n_informative=5, noise=20, bias=30, random_state=0)
 
 
+@pytest.mark.filterwarnings("ignore:No features were selected")
 @parametrize_with_checks(
     [
         Lasso(),
         LassoCV(alphas=10),
+        ElasticNet(),
+        ElasticNetCV(alphas=10),
         DantzigSelector(),
         SqrtLasso(),
         ConstrainedLasso(),
@@ -42,11 +47,25 @@ def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("name", ["Lasso", "LassoCV"])
-def test_takes_every_parameter_of_scikit_learns_class(name):
-    ours = {"Lasso": Lasso, "LassoCV": LassoCV}[name]
-    theirs = getattr(linear_model, name)().get_params()
+@pytest.mark.parametrize("ours", [Lasso, LassoCV, ElasticNet, ElasticNetCV])
+def test_takes_every_parameter_of_scikit_learns_class(ours):
+    theirs = getattr(linear_model, ours.__name__)().get_params()
     assert ours(**theirs).get_params().items() >= theirs.items()
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csc_matrix])
+@pytest.mark.parametrize("l1_ratio", [0.01, 0.6, [0.2, 0.9, 1.0]])
+def test_the_elastic_net_matches_scikit_learn(data, layout, l1_ratio):
+    problem = layout(data[0]), data[1], np.arange(60) % 3 + 0.5
+    ours, theirs = (
+        kind(l1_ratio=l1_ratio, alphas=8, **TIGHT).fit(*problem)
+        for kind in (ElasticNetCV, linear_model.ElasticNetCV)
+    )
+    for name in ("alphas_", "mse_path_", "alpha_", "l1_ratio_", "coef_", "intercept_"):
+        np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), 1e-6, 1e-6)
+    plain = ElasticNet(ours.alpha_, ours.l1_ratio_, **TIGHT).fit(*problem)
+    np.testing.assert_allclose(plain.coef_, theirs.coef_, atol=1e-6)
+    assert plain.gap_ <= 1e-12
 
 
 def test_replaces_scikit_learns_lasso_in_a_grid_search(data):
@@ -123,3 +142,6 @@ def test_data_frames_keep_their_names(data):
     np.testing.assert_allclose(model.coef_, Lasso().fit(*data).coef_, atol=1e-4)
     with pytest.raises(ValueError, match="feature names"):
         model.predict(frame[frame.columns[::-1]])
+    with pytest.raises(ValueError, match="X contains NaN"):
+        model.fit(frame.shift(), data[1])
+    assert not hasattr(model.fit(*data), "feature_names_in_")

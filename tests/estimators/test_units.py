@@ -12,6 +12,8 @@ from benchmark_lasso import (
     AdaptiveLasso,
     ConstrainedLasso,
     DantzigSelector,
+    ElasticNet,
+    ElasticNetCV,
     GaussDantzig,
     Lasso,
     LassoCV,
@@ -63,6 +65,52 @@ def test_tuning_ignores_units_origins_and_layout(estimator, seed):
     np.testing.assert_allclose(moved * units * 1e4, plain, rtol=1e-4)
 
 
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        *TUNED,
+        ElasticNetCV(alphas=20),
+        Lasso(1e-4, tol=1e-10),
+        ConstrainedLasso(5),
+        DantzigSelector(0.1),
+    ],
+    ids=str,
+)
+def test_full_columns_of_large_mean_in_a_sparse_design_change_no_slope(estimator, seed):
+    X, y, _, _ = draw(seed)
+    X = np.round(8 * X) / 8  # so that adding the means rounds nothing
+    X[:, 4:] *= np.abs(X[:, 4:]) > 1.5
+    means = np.r_[20240101, 1e10, 0, -2024, np.zeros(X.shape[1] - 4)]
+    plain = clone(estimator).fit(X, y).coef_
+    for layout in (np.asarray, sparse.csc_array):
+        moved = clone(estimator).fit(layout(X + means), y).coef_
+        np.testing.assert_allclose(moved, plain, atol=1e-3)
+
+
+def test_the_grid_ignores_what_an_unpenalised_column_explains():
+    X, _, _, _ = draw(1)
+    y = 1e4 * X[:, 0] + X[:, 1] - X[:, 2] + 0.1 * X[:, -1]
+    for kind in (LassoCV, ElasticNetCV, LassoIC, StabilitySelection):
+        model = kind(weights=np.arange(11) > 0).fit(X[:, :-1], y)
+        assert model.coef_[1:3] == pytest.approx([1, -1], abs=0.05)
+
+
+def test_gauss_dantzig_seldom_keeps_noise_among_few_columns():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((120, 8))
+    targets = X[:, :3] @ [10, 1, 1] + rng.standard_normal((200, 120))
+    kept = np.array([GaussDantzig(sigma=1).fit(X, y).coef_ != 0 for y in targets])
+    assert kept[:, :3].all() and kept[:, 3:].any(axis=1).mean() < 0.1
+
+
+def test_the_elastic_nets_tuning_ignores_the_units_of_the_columns():
+    X, y, units, origins = draw(0)
+    model = ElasticNetCV([0.3, 0.9], alphas=20, standardize=True, tol=1e-12)
+    moved = clone(model).fit((X + origins) * units, y).coef_
+    np.testing.assert_allclose(moved * units, model.fit(X, y).coef_, atol=1e-5)
+
+
 @pytest.mark.parametrize("standardize", ["auto", True, False])
 @pytest.mark.parametrize("estimator", GIVEN_BACK, ids=str)
 def test_a_refit_at_its_own_alpha_is_the_same_model(estimator, standardize):
@@ -101,6 +149,7 @@ def test_the_square_root_lasso_selects_nothing_from_noise():
     "estimator",
     [
         Lasso(0.2, tol=1e-12, weights=np.arange(70) % 3),
+        ElasticNet(0.2, tol=1e-12),
         DantzigSelector(0.3),
         SqrtLasso(2.0, tol=1e-12),
         ConstrainedLasso(4.0, tol=1e-12),
