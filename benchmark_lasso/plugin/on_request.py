@@ -35,7 +35,7 @@ class RequestedDataset(RealDataset):
 
     def silent_parameters(self) -> list[str]:
         unset = [key for key, values in self.parameters.items() if [self.given[key]] == values]
-        if self.standardize and not self.skip_reason():
+        if self.given.get("standardize") and not self.skip_reason():
             unset = [key for key in unset if key != "standardize"]  # a default worth saying
         return [*unset, *super().silent_parameters()]
 

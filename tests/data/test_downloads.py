@@ -13,6 +13,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.datasets import _openml
 
+from benchmark_lasso.data.pinned import PinnedFile
+
 # scikit-learn warns when it retries.
 pytestmark = pytest.mark.filterwarnings("ignore:A network error", "ignore:Invalid cache")
 
@@ -39,6 +41,7 @@ def server(monkeypatch, tmp_path):
         server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
+        monkeypatch.setenv("BENCHMARK_LASSO_DATA", str(tmp_path / "pinned"))
         for source in libsvmdata.ALL_DATASETS.values():
             monkeypatch.setattr(source, "dataset_url", f"{server.url}/{source.dataset_file}")
             monkeypatch.setattr(source, "dataset_dir", tmp_path / "libsvm")
@@ -161,3 +164,24 @@ def test_openml_failures(server, dataset):
     publish(server, "0.5,1,10\n1.5,3,20\n2.5,2,30\n", served=-9)
     with pytest.raises(ValueError, match=r"Could not load OpenML's toy: .*checksum"):
         dataset("openml", dataset="toy").get_data()
+
+
+def test_a_pinned_file_is_downloaded_once_and_again_if_damaged(server, tmp_path):
+    pinned = PinnedFile(f"{server.url}/a.gz", hashlib.sha256(b"data").hexdigest())
+    for page, message in (None, "Could not download"), (gzip.compress(b"date"), "wrong checksum"):
+        server.pages["/a.gz"] = page
+        with pytest.raises(OSError, match=message):
+            pinned.read()
+        assert not any((tmp_path / "pinned").iterdir())
+    server.pages["/a.gz"] = gzip.compress(b"data")
+    assert pinned.read() == b"data"
+    (tmp_path / "pinned" / "a.gz").write_bytes(server.pages["/a.gz"][:-5])
+    assert pinned.read() == b"data"
+    server.pages.clear()
+    assert pinned.read() == b"data"
+
+
+def test_a_packagers_copy_of_a_pinned_file_needs_no_download(server, tmp_path):
+    (copy := tmp_path / "a.gz").write_bytes(gzip.compress(b"data"))
+    pinned = PinnedFile(f"{server.url}/a", hashlib.sha256(b"data").hexdigest(), str(copy))
+    assert pinned.read() == b"data"
