@@ -5,7 +5,7 @@ from benchmark_lasso.tables.options import FileOptions
 lazy from benchmark_lasso.data.downloads import fetch_openml_data
 lazy from benchmark_lasso.tables.files import load_content
 
-OPTIONS = ("standardize", "drop_missing", "impute", "exclude", "categorical", "keep")
+OPTIONS = ("standardize", "drop_missing", "impute", "exclude", "categorical", "numeric")
 
 
 class Dataset(RequestedDataset):

@@ -22,7 +22,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         multiple=True,
         help="One-hot encode a column, whatever it holds. Repeatable.",
     ),
-    "keep": dict(
+    "numeric": dict(
         metavar="COLUMN",
         multiple=True,
         help="Use a column of numbers as it is, though it looks like an identifier. Repeatable.",

@@ -165,7 +165,7 @@ def vet_numbers(variable: Variable) -> str | None:
     if n_distinct < _NEARLY_ALL * values.size:
         if is_id:
             text = "is named like an identifier, but its values repeat. Pass --exclude"
-            raise _ask(variable.name, f"{text}, --categorical or --keep.", "exclude")
+            raise _ask(variable.name, f"{text}, --categorical or --numeric.", "exclude")
         return None
     steps = np.diff(values)
     is_ordered = max((steps > 0).mean(), (steps < 0).mean()) >= _NEARLY_ALL
@@ -176,7 +176,7 @@ def vet_numbers(variable: Variable) -> str | None:
         raise _ask(
             variable.name,
             f"gives the rows numbers of their own, from {values[0]:.0f} to {values[-1]:.0f}. "
-            "Is it an identifier (--exclude) or a predictor (--keep)?",
+            "Is it an identifier (--exclude) or a predictor (--numeric)?",
             "exclude",
         )
     return None

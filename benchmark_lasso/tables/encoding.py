@@ -45,7 +45,7 @@ class _Encoder:
         self.names = [column.name for column in table.columns]
         self.target = _locate_target(options.target, self.names)
         self.categorical = locate_all(options.categorical, self.names)
-        self.kept = locate_all(options.keep, self.names) | self.categorical
+        self.kept = locate_all(options.numeric, self.names) | self.categorical
         self.left_out = dict.fromkeys(locate_all(options.exclude, self.names), "excluded")
         if self.target in self.left_out:
             raise ValueError(f"The target, {quoted(self.names[self.target])}, is excluded.")
@@ -114,7 +114,7 @@ class _Encoder:
             column.text = column.numbers = None
         if problems and not self.variables.keys() - {self.target}:
             # Excluding them all would leave nothing.
-            problems = [replace(p, remedy=("keep", p.remedy[1])) for p in problems if p.remedy]
+            problems = [replace(p, remedy=("numeric", p.remedy[1])) for p in problems if p.remedy]
         if problems:
             raise Doubt(*problems)
 
@@ -148,7 +148,7 @@ class _Encoder:
             is_first = all(p in self.margins for p in range(position))
             if is_first and (variable.values % 1 == 0).all():
                 return "row labels"
-            text = f"Column {position + 1} has no name. Name it, or pass --exclude or --keep."
+            text = f"Column {position + 1} has no name. Name it, or pass --exclude or --numeric."
             raise Doubt(Problem(text, ("exclude", variable.name)))
         if variable.levels is None:
             return vet_numbers(variable)

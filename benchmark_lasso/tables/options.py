@@ -4,7 +4,7 @@ import codecs
 from dataclasses import dataclass
 from typing import Any
 
-COLUMN_LISTS = ("exclude", "categorical", "keep")
+COLUMN_LISTS = ("exclude", "categorical", "numeric")
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _DECIMAL_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
@@ -24,7 +24,7 @@ class FileOptions:
     impute: bool = False
     exclude: str | None = None  # column names, separated by commas
     categorical: str | None = None  # likewise
-    keep: str | None = None  # likewise
+    numeric: str | None = None  # likewise
     header: bool | None = None
     separator: str | None = None
     decimal: str | None = None

@@ -101,9 +101,9 @@ def test_an_identifier_is_left_out_and_said(read, name, cells):
     ],
 )
 def test_what_could_be_a_predictor_is_asked_about(read, name, cells):
-    with pytest.raises(ValueError, match=f"Column '{name}' .*--keep"):
+    with pytest.raises(ValueError, match=f"Column '{name}' .*--numeric"):
         read(table(**{name: cells}))
-    assert_array_equal(read(table(**{name: cells}), keep=name).X[:, 0], cells)
+    assert_array_equal(read(table(**{name: cells}), numeric=name).X[:, 0], cells)
 
 
 @pytest.mark.parametrize(

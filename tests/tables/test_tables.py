@@ -207,7 +207,7 @@ def test_a_fault_is_named(read, content, message):
         ('x y\n"a \\"b\\"" 1\nc 2\n', {}, [[0], [1]]),
         ("town name   y\nNew York    1\nOslo        2\nOslo        5\n", {}, [[0], [1], [1]]),
         ("x\ty\nSite 1\t3\nSite 2\t4\n", {}, [[0], [1]]),
-        ("x,y\n-999,1\n3,2\n", dict(keep="x"), [[-999], [3]]),
+        ("x,y\n-999,1\n3,2\n", dict(numeric="x"), [[-999], [3]]),
     ],
 )
 def test_options_and_conventions(read, content, options, expected):
@@ -238,7 +238,7 @@ def test_two_classes_are_a_target(read):
 
 
 def test_many_categories_make_a_sparse_design(read):
-    loaded = read("town,x,y\n" + "".join(f"t{i % 50:02},{i},1\n" for i in range(150)), keep="x")
+    loaded = read("town,x,y\n" + "".join(f"t{i % 50:02},{i},1\n" for i in range(150)), numeric="x")
     assert sparse.issparse(loaded.X)
     assert_array_equal(loaded.X.toarray(), np.c_[np.tile(np.eye(50), (3, 1)), np.arange(150)])
 
