@@ -24,7 +24,7 @@ class LassoIC(LinearRegressor):
     ----------
     criterion : "ebic", "bic" or "aic"
         The price is 2k for AIC and k log n for BIC. EBIC (Chen and Chen, 2008) adds
-        2 gamma log C(p, k) to BIC, for the number of models of that size.
+        2 gamma log C(p, min(k, p / 2)) to BIC, for the number of models of that size.
     gamma : float
     fit_intercept, standardize, weights, positive
         As in `Lasso`.
@@ -99,6 +99,7 @@ class LassoIC(LinearRegressor):
             return 2.0 * sizes
         price = sizes * np.log(n)
         if self.criterion == "ebic":
-            log_models = -np.log(p + 1) - special.betaln(sizes + 1, p - sizes + 1)
+            k = np.minimum(sizes, p // 2)  # past that the count falls, and would favour all of X
+            log_models = -np.log(p + 1) - special.betaln(k + 1, p - k + 1)
             price += 2 * self.gamma * log_models
         return price

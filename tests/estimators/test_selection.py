@@ -88,3 +88,11 @@ def test_a_pipeline_is_a_selector(problem):
     assert effects == pytest.approx(direct, rel=1e-3)
     with pytest.raises(ValueError, match="makes pca0"):
         fitted_effects(make_pipeline(PCA(3), Lasso()).fit(X, y), X)
+
+
+def test_the_extended_bic_never_keeps_more_than_the_bic_on_a_narrow_table():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        X = rng.standard_normal((80, 6))
+        y = X[:, :4].sum(axis=1) + rng.standard_normal(80)
+        assert LassoIC("ebic").fit(X, y).alpha_ >= LassoIC("bic").fit(X, y).alpha_
