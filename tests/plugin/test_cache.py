@@ -86,6 +86,24 @@ def test_a_longer_curve_is_timed_whole(rerun):
 
 def test_the_fingerprint_finds_the_real_compiled_modules():
     package = fingerprint.resources.files("benchmark_lasso")
-    names = {file.name for file in fingerprint._code_files(package)}
-    assert "fingerprint.py" in names
+    names = {file.name for file in fingerprint._code_files(package, fingerprint.UNTIMED_FOLDERS)}
+    assert {"fingerprint.py", "worker.py"} <= names
     assert any(not name.endswith(".py") for name in names)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "lazy from helper import f",
+        "def f():\n    import middle",
+        "def f():\n    importlib.import_module('helper')",
+    ],
+)
+def test_a_helper_counts_however_it_is_imported(tmp_path, statement):
+    (tmp_path / "middle.py").write_text("lazy import helper")
+    (plugin := tmp_path / "plugin.py").write_text(statement)
+    hashes = set()
+    for version in ("f = 1", "f = 2"):
+        (tmp_path / "helper.py").write_text(version)
+        hashes.add(fingerprint.imports_hash.__wrapped__(plugin))
+    assert len(hashes) == 2
