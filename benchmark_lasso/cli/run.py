@@ -16,8 +16,9 @@ lazy from benchmark_lasso.criteria import find_criterion
 lazy from benchmark_lasso.report.names import without_folders
 lazy from benchmark_lasso.runs.dispatch import new_workers, read_parallel_config
 lazy from benchmark_lasso.runs.folder import OutputFolder, claim
-lazy from benchmark_lasso.runs.plugins import split_file_selector
+lazy from benchmark_lasso.runs.plugins import solver_files, split_file_selector
 lazy from benchmark_lasso.runs.progress import Progress, plan, say, troubles
+lazy from benchmark_lasso.runs.rivals import Rivals
 lazy from benchmark_lasso.runs.schedule import Schedule
 lazy from benchmark_lasso.runs.suites import Suite, default_suite, read_suite
 lazy from benchmark_lasso.tables.files import load_file
@@ -50,6 +51,11 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     multiple=True,
     metavar="NAME_OR_FILE.py",
     help="Names choose the solvers; files alone join those of the suite. Repeatable.",
+)
+@click.option(
+    "--rivals",
+    metavar="best|FILE",
+    help="Beside --solver, race only each problem's two fastest in the published results, or FILE.",
 )
 @click.option("--timeout", type=float, metavar="SECONDS", help="Hard limit for each call.")
 @click.option("--repetitions", type=click.IntRange(min=1), metavar="N", help="Curves per solver.")
@@ -89,14 +95,18 @@ def run(out: Path | None, parallel_config: Path | None, dry_run: bool, **options
     if out is None and not dry_run:
         raise click.UsageError("Missing option '--out'.")
     suite = _chosen_suite(**options)
+    rivals = None
+    if options["rivals"]:
+        name = options["suite"] or default_suite(options["criterion"])
+        rivals = Rivals(options["rivals"], name, invited=solver_files(options["solver"]))
     backend = read_parallel_config(parallel_config) if parallel_config else None
     if dry_run or out is None:
         with new_workers() as workers:
-            say("\n".join(plan(Schedule(suite, OutputFolder(Path()), workers))))
+            say("\n".join(plan(Schedule(suite, OutputFolder(Path()), workers, rivals=rivals))))
         return
     with claim(out) as folder:
         with new_workers() as workers:
-            schedule = Schedule(suite, folder, workers, backend)
+            schedule = Schedule(suite, folder, workers, backend, rivals)
             _run_until_interrupted(schedule)
         if schedule.finished or schedule.has_curves:
             _publish(schedule)
@@ -112,6 +122,7 @@ def _chosen_suite(
     criterion: tuple[str, ...],
     reg: tuple[float, ...],
     solver: tuple[str, ...],
+    rivals: str | None,
     timeout: float | None,
     repetitions: int | None,
     threads: tuple[int, ...],
@@ -144,7 +155,7 @@ def _chosen_suite(
         chosen = replace(chosen, timeout=timeout)
     if repetitions:
         chosen = replace(chosen, n_repetitions=repetitions)
-    return chosen.with_solvers(solver)
+    return chosen.with_solvers(solver, join=bool(rivals))
 
 
 def _on_file(suite: Suite, path: Path, options: dict[str, Any], plant: int | None) -> Suite:
@@ -204,7 +215,7 @@ def _public_command() -> str:
                 value = own[0].name + without_folders(str(own[1])[1:])
             elif name == "dataset":
                 value = without_folders(value)
-            elif name == "suite" or isinstance(option.type, click.Path):
+            elif name in ("suite", "rivals") or isinstance(option.type, click.Path):
                 value = Path(value).name
             if isinstance(value, bool):
                 words.append(option.opts[0] if value else option.secondary_opts[0])

@@ -83,7 +83,9 @@ class Stopwatch:
     def stop(self) -> Cost:
         wall = time.perf_counter() - self._started
         own = time.thread_time() - self._own
-        cpu = _processor_time() - self._cpu
+        delegated = max(_processor_time() - self._cpu - own, 0.0)
+        own = min(own, wall)  # reading the clocks takes time too
+        cpu = own + delegated
         lost = _seconds_queued() - self._queued
         if _naps() == self._naps or not HAS_SCHEDULE:
             lost = max(lost, wall - cpu)  # this sees a virtual machine's host take the core, too
@@ -96,7 +98,7 @@ class Stopwatch:
             max(peak_memory() - (self._level or 0.0), 0.0),
             share * lost,
             compiling > 0 or len(sys.modules) > self._modules,
-            share * max(cpu - own, 0.0),
+            share * delegated,
         )
 
 

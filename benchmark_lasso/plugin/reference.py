@@ -31,6 +31,10 @@ class NativeOracle:
         alphas = lmbds / self.n_samples
         return benchmark_lasso.lasso_path(*self.data, alphas=alphas, **self.options).coefs
 
+    def elastic_net(self, lmbd: float, l1_ratio: float) -> np.ndarray:
+        alphas, options = [lmbd / self.n_samples], self.options | {"l1_ratio": l1_ratio}
+        return benchmark_lasso.lasso_path(*self.data, alphas=alphas, **options).coefs[0]
+
     def dantzig(self, lmbd: float) -> tuple[np.ndarray, np.ndarray]:
         alphas = np.array([lmbd / self.n_samples])
         path = benchmark_lasso.dantzig_path(*self.data, alphas=alphas, **self.options)

@@ -1,19 +1,20 @@
 """Time one curve inside a worker."""
 
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-import joblib
-
+from benchmark_lasso.criteria.inputs import check_data
 from benchmark_lasso.plugin import benchopt_hooks
 from benchmark_lasso.plugin.audit import suboptimality
 from benchmark_lasso.plugin.contestant import Skipped, Supervisor
+from benchmark_lasso.plugin.fingerprint import data_hash
 from benchmark_lasso.plugin.reference import known_certificates
 from benchmark_lasso.plugin.stopping import TARGET
 from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, open_benchmark
-from benchmark_lasso.runs.status import Outcome, Status
+from benchmark_lasso.runs.status import OF_DATASET, Outcome, Status
 from benchmark_lasso.runs.worker import CallError, Worker, explain, note, time_limit
 
 
@@ -86,8 +87,15 @@ def hash_data(dataset: Plugin, seed: int) -> str:
 @lru_cache(maxsize=1)
 def _opened(dataset: Plugin, seed: int) -> tuple[Any, str]:
     """An instance keeps its data until a repetition needs other data."""
-    instance = dataset.instance()
-    return instance, joblib.hash(benchopt_hooks.dataset_data(instance, seed))
+    try:
+        instance = dataset.instance()
+        data = benchopt_hooks.dataset_data(instance, seed)
+        # A dataset that will skip itself has no data.
+        digest = data_hash(*check_data(data["X"], data["y"]), data.get("truth")) if data else ""
+    except Exception as error:
+        traceback.print_exc()
+        raise CallError(Status.FAILED, OF_DATASET + explain(error)) from None
+    return instance, digest
 
 
 def posed(task: Task) -> Any:
@@ -95,8 +103,8 @@ def posed(task: Task) -> Any:
     if task.data_hash not in (None, hash_data(task.dataset, task.seed)):
         raise CallError(
             Status.FAILED,
-            "dataset: it gives other data than when the run began. Was a file edited, or does it "
-            "draw at random without `self.get_seed()`?",
+            f"{OF_DATASET}it gives other data than when the run began. Was a file edited, or does "
+            "it draw at random without `self.get_seed()`?",
         )
     return _posed(task.dataset, task.objective, task.repetition, task.seed)
 
@@ -108,8 +116,8 @@ def _posed(dataset: Plugin, objective: Plugin, repetition: int, seed: int) -> An
         benchopt_hooks.give_dataset(instance, _opened(dataset, seed)[0], repetition, seed)
     except Skipped as skipped:
         raise CallError(Status.SKIPPED, str(skipped)) from None
-    except Exception as error:  # no fault of the solver's
-        raise CallError(Status.FAILED, f"dataset: {explain(error)}") from None
+    except Exception as error:
+        raise CallError(Status.FAILED, OF_DATASET + explain(error)) from None
     instance.get_objective()  # solves the reference now, on no solver's clock
     return instance
 

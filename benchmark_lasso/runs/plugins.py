@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -20,7 +21,7 @@ from benchmark_lasso.runs.worker import CallError, Worker, explain, time_limit
 # One of benchopt's selectors: "name", "name[a=1]", "file.py[a=1]" or {"name": {"a": 1}}.
 Selector = str | dict[str, Any]
 
-# Seconds for what is not timed: importing a plugin, or set_objective and warm_up, which compile.
+# Seconds for importing a plugin, and for a set-up: either may compile.
 SETUP_LIMIT = 120.0
 
 
@@ -78,6 +79,10 @@ def single_selectors(selector: Selector) -> list[Selector]:
 def find(kind: str, selector: Selector) -> list[Source]:
     """The files that a selector names. Names are read from the source, with no import."""
     return [source for part in single_selectors(selector) for source in _find(kind, part)]
+
+
+def solver_files(selectors: Sequence[Selector]) -> set[Path]:
+    return {source.file for selector in selectors for source in find("Solver", selector)}
 
 
 def _find(kind: str, selector: Selector) -> list[Source]:

@@ -8,8 +8,9 @@ from collections import Counter
 
 import click
 
+from benchmark_lasso.runs.rivals import LEFT_OUT
 from benchmark_lasso.runs.schedule import Entry, Schedule
-from benchmark_lasso.runs.status import BROKEN, Outcome, Status
+from benchmark_lasso.runs.status import BROKEN, OF_DATASET, Outcome, Status
 
 
 class Progress:
@@ -23,9 +24,11 @@ class Progress:
 
     def __call__(self, entry: Entry, outcome: Outcome, log: str) -> None:
         name = self.name(entry)
-        if outcome.status in BROKEN and (entry.solver.name, outcome.detail) not in self._told:
-            self._told.add((entry.solver.name, outcome.detail))
-            self.say(f"{entry.solver.name} {outcome.status} on {name}: {outcome.detail}")
+        culprit, detail = _culprit(entry, outcome.detail)
+        if outcome.status in BROKEN and (culprit, detail) not in self._told:
+            self._told.add((culprit, detail))
+            where = f" on {name}" if culprit == entry.solver.name else ""
+            self.say(f"{culprit} {outcome.status}{where}: {detail}")
             if log:
                 self.say(indented_log(log))
         problem = self._unfinished.get(name)
@@ -68,33 +71,47 @@ def indented_log(log: str, lines: int = 12) -> str:
     return textwrap.indent("\n".join(shown), "    | ", lambda _: True)
 
 
+def _culprit(entry: Entry, detail: str) -> tuple[str, str]:
+    if detail.startswith(OF_DATASET):
+        return f"The dataset {entry.dataset.name}", detail.removeprefix(OF_DATASET)
+    return entry.solver.name, detail
+
+
 def troubles(schedule: Schedule) -> list[str]:
-    """A line for each solver and each reason for which it fell short of a ranked answer."""
-    details: dict[tuple[str, Status, str], list[str]] = {}
+    """A line for each solver or dataset, and each reason for which it gave no ranked answer."""
+    details: dict[tuple[str, Status, str], dict[str, str]] = {}
     for entry in schedule.entries:
         status, detail = entry.status()
         if status not in (Status.CONVERGED, Status.STALLED) and entry.outcomes:
+            culprit, detail = _culprit(entry, detail)
             reason = detail if status == Status.SKIPPED else ""
-            details.setdefault((entry.solver.name, status, reason), []).append(detail)
+            details.setdefault((culprit, status, reason), {})[Progress.name(entry)] = detail
     raced = {e.solver.name for e in schedule.entries if e.status()[0] != Status.SKIPPED}
     return [
-        f"{solver}: {status} on {len(listed)} of {len(schedule.problems)} problems ({listed[0]})"
-        for (solver, status, reason), listed in details.items()
+        f"{culprit}: {status} on {len(listed)} of {len(schedule.problems)} problems "
+        f"({next(iter(listed.values()))})"
+        for (culprit, status, reason), listed in details.items()
+        if reason != LEFT_OUT
         # A suite lists its solvers once for all its criteria, and each takes those that it solves.
-        if not (solver in raced and reason.startswith(("does not solve", "solves only")))
+        and not (culprit in raced and reason.startswith(("does not solve", "solves only")))
     ]
 
 
 def plan(schedule: Schedule) -> list[str]:
     """What a run would do."""
-    solvers = [entry.solver for entry in schedule.problems[0]]
-    ready = sum(not solver.failure for solver in solvers)
-    suite, problems = schedule.suite, len(schedule.problems)
+    lines, absent, entries = [], {}, 0
+    for problem in schedule.problems:
+        solvers = [entry.solver for entry in problem]
+        ready = [solver.name for solver in solvers if not solver.failure]
+        lines += [Progress.name(problem[0]), f"    {', '.join(ready)}"]
+        entries += len(ready)
+        for plugin in (problem[0].dataset, *solvers):
+            if plugin.failure and plugin.failure[1] != LEFT_OUT:
+                absent[plugin.name] = ": ".join([plugin.name, *plugin.failure])
+    suite = schedule.suite
     return [
-        "Problems:",
-        *(f"  {Progress.name(problem[0])}" for problem in schedule.problems),
-        "Solvers:",
-        *(f"  {': '.join([solver.name, *(solver.failure or ())])}" for solver in solvers),
-        f"Up to {problems * ready * suite.n_repetitions} curves: {problems} problems x {ready} "
-        f"solvers x {suite.n_repetitions} repetitions, with {suite.timeout:g} s for a call.",
+        *lines,
+        *absent.values(),
+        f"Up to {entries * suite.n_repetitions} curves on {len(schedule.problems)} problems, with "
+        f"{suite.timeout:g} s for a call. A solver skips a criterion that it does not solve.",
     ]

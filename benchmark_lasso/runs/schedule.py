@@ -17,8 +17,17 @@ from benchmark_lasso.report.names import without_folders
 from benchmark_lasso.runs.curve import Task, hash_data
 from benchmark_lasso.runs.dispatch import Workers, dispatch, this_host
 from benchmark_lasso.runs.folder import OutputFolder
-from benchmark_lasso.runs.plugins import SETUP_LIMIT, Plugin, Selector, Source, find, load
-from benchmark_lasso.runs.status import BROKEN, Outcome, Status, most_at_once, summarise
+from benchmark_lasso.runs.plugins import (
+    SETUP_LIMIT,
+    Plugin,
+    Selector,
+    Source,
+    find,
+    load,
+    solver_files,
+)
+from benchmark_lasso.runs.rivals import LEFT_OUT, Rivals
+from benchmark_lasso.runs.status import BROKEN, OF_DATASET, Outcome, Status, most_at_once, summarise
 from benchmark_lasso.runs.suites import Suite
 from benchmark_lasso.runs.worker import CallError, Worker
 
@@ -69,6 +78,7 @@ class Schedule:
         folder: OutputFolder,
         workers: Workers,
         parallel_config: dict[str, Any] | None = None,
+        rivals: Rivals | None = None,
     ) -> None:
         self.suite, self.folder, self.parallel_config = suite, folder, parallel_config
         self._thread_counts = list(dict.fromkeys(suite.threads or [thread_count()]))
@@ -77,7 +87,10 @@ class Schedule:
             self._loader, Dataset=suite.dataset, Objective=suite.objective, Solver=suite.solver
         )
         self.problems = [
-            [Entry(dataset, objective, solver, threads, suite.n_repetitions) for solver in solvers]
+            [
+                Entry(dataset, objective, solver, threads, suite.n_repetitions)
+                for solver in _field(dataset, objective, solvers, rivals)
+            ]
             for dataset in datasets
             for objective in objectives
             for threads in self._thread_counts
@@ -132,7 +145,7 @@ class Schedule:
 
     def fault(self, required: Sequence[str]) -> str | None:
         """Why the run is no success. A solver may be missing unless it is among `required`."""
-        needed = {source.file for selector in required for source in find("Solver", selector)}
+        needed = solver_files(required)
         statuses = [(entry.solver.source.file, entry.status()[0]) for entry in self.entries]
         if broken := sum(status in BROKEN for _, status in statuses):
             return f"{broken} of {len(statuses)} entries failed or crashed"
@@ -175,11 +188,13 @@ class Schedule:
     def _opened(self, dataset: Plugin) -> tuple[Plugin, str]:
         """The dataset, with its failure if it gives no data, and the hash of that data."""
         if dataset.failure:
-            return dataset, ""
+            status, detail = dataset.failure
+            return replace(dataset, failure=(status, OF_DATASET + detail)), ""
         try:
             return dataset, self._loader(dataset.source).call(hash_data, dataset, self.suite.seed)
         except CallError as error:
-            return replace(dataset, failure=(error.status, f"dataset: {error.detail}")), ""
+            detail = OF_DATASET + error.detail.removeprefix(OF_DATASET)
+            return replace(dataset, failure=(error.status, detail), log=error.log), ""
 
     def _rule_out(self, entry: Entry, plugins: list[Plugin], listener: Listener) -> None:
         for plugin in plugins:
@@ -204,6 +219,14 @@ class Schedule:
         # Timings taken on another machine, or side by side, do not stand in for a quiet run here.
         place = self.parallel_config or this_host()
         return joblib.hash((plugins, task.data_hash, settings, place))
+
+
+def _field(
+    dataset: Plugin, objective: Plugin, solvers: list[Plugin], rivals: Rivals | None
+) -> list[Plugin]:
+    left_out = rivals.left_out(dataset, objective, solvers) if rivals else set()
+    skip = Status.SKIPPED, LEFT_OUT
+    return [replace(s, failure=skip, log="") if s.name in left_out else s for s in solvers]
 
 
 def _publishable(outcome: Outcome) -> Outcome:

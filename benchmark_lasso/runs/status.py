@@ -20,6 +20,8 @@ class Status(StrEnum):
 
 
 BROKEN = (Status.FAILED, Status.CRASHED)
+# Starts the detail of a failure that is no fault of the solver's.
+OF_DATASET = "dataset: "
 
 
 @dataclass

@@ -71,10 +71,11 @@ class Suite:
         options = [entry | parameters for entry in self.objective_options()]
         return replace(self, objective=[{OBJECTIVE: entry} for entry in options])
 
-    def with_solvers(self, selectors: Sequence[str]) -> Suite:
+    def with_solvers(self, selectors: Sequence[str], join: bool = False) -> Suite:
         """Names choose the field. Files alone join the suite's field, to have rivals."""
-        only_files = all(map(split_file_selector, selectors))
-        return replace(self, solver=[*(self.solver if only_files else ()), *selectors])
+        join = join or all(map(split_file_selector, selectors))
+        field = [selector for selector in self.solver if join and selector not in selectors]
+        return replace(self, solver=[*field, *selectors])
 
 
 def check_timeout(timeout: Any) -> None:

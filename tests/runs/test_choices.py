@@ -82,6 +82,8 @@ def test_options_change_a_suite():
         (["--target", "y"], "", "--target needs --data"),
         (["--plant", "3"], "", "--plant needs --data"),
         (["--data", "a.csv", "--target", "price"], "", "price"),
+        (["--rivals", "best"], "", "No results are published for the suite 'quick'"),
+        (["--rivals", "bets"], "", "--rivals takes `best` or a results file"),
         (["--solver", "celr"], "", "celer"),
         (["--solver", "absent.py"], "", "no solver file absent.py"),
         (["--solver", "fista[step=1]"], "", "Unknown parameter 'step'"),

@@ -22,6 +22,7 @@ if n_iter > 2:
 def test_each_fault_is_named_and_the_other_curves_are_whole(desk):
     solvers = [
         desk.solver("raises", "open(pathlib.Path(__file__).with_name('missing.txt'))"),
+        desk.solver("garbles", "raise OSError(os.fsdecode(bytes([99, 233])))"),
         desk.solver("segfaults", "ctypes.string_at(0)"),
         desk.solver("hangs", STUCK),
         desk.solver("sleeps", "time.sleep(1000)"),
@@ -39,6 +40,7 @@ def test_each_fault_is_named_and_the_other_curves_are_whole(desk):
     assert status.status.to_dict() == {
         "fista[max_iter=10000]": "converged",
         "raises": "failed",
+        "garbles": "failed",
         "segfaults": "crashed",
         "hangs": "timed out",
         "sleeps": "timed out",
@@ -85,9 +87,10 @@ def test_a_broken_dataset_or_import_leaves_a_status_and_no_results(desk):
     )
     dies = desk.solver("dies", edits=[("import numpy", "ctypes.string_at(0)\nimport numpy")])
     suite = desk.suite(dataset=[str(dataset), "bundled[design=diabetes]"], solver=[dies])
-    code, _ = desk.run("--suite", suite)
+    code, output = desk.run("--suite", suite)
 
     assert code == 1
+    assert "The dataset broken: failed on 2 of 4 problems (OSError: the download failed)" in output
     status = desk.status()
     assert status.status.tolist() == ["failed", "failed", "crashed", "crashed"]
     assert "the download failed" in status.detail[0]
