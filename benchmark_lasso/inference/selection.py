@@ -1,4 +1,4 @@
-"""Which columns a split tests, the strongest first."""
+"""Which columns enter a test's model, the strongest first."""
 
 from typing import Any
 
@@ -6,48 +6,63 @@ import numpy as np
 from scipy import special
 from sklearn.base import clone
 
+from benchmark_lasso._native.lasso.lasso import LassoSolver
 from benchmark_lasso.estimators.selection import fitted_effects
 from benchmark_lasso.solve.columns import Columns
-from benchmark_lasso.solve.lasso import lasso_path
+from benchmark_lasso.solve.lasso import MAX_ITER, solve_grid
+from benchmark_lasso.solve.problem import make_design
 
-# The penalty lets about this many columns of pure noise over the threshold. A missed variable can
-# invalidate the tests, whereas a spare one costs only a little power.
+# A missed variable can invalidate the tests, whereas a spare one costs only a little power.
 NOISE_COLUMNS = 20
 LEAST_QUANTILE = 0.5
-SETTLED, MOST_STEPS = 0.9, 20
+MOST_STEPS = 20
 # Far past what the tests need, so that the zeros do not depend on X's layout or units.
 TOLERANCE = 1e-9
 
 
 def generous_lasso(
-    X: Any, y: np.ndarray, keep: np.ndarray, most: int, fit_intercept: bool
+    X: Any,
+    y: np.ndarray,
+    weights: np.ndarray,
+    most: int,
+    fit_intercept: bool,
+    *,
+    rows: np.ndarray | None = None,
+    noise_columns: float = NOISE_COLUMNS,
+    settled: float = 0.9,
 ) -> np.ndarray:
     """The scaled lasso (Sun and Zhang, 2012) on standardised columns, at a low penalty.
 
-    The penalty follows the residual down, until that settles or `most` columns are in. It takes
-    a few solves, where cross-validation takes hundreds.
+    `weights` are as in `Lasso`, and `rows` is a mask. The penalty lets about `noise_columns` in by
+    chance. It follows the residual down, until a step leaves the share `settled` of that or `most`
+    columns are in. This takes a few solves, where cross-validation takes hundreds.
     """
-    columns = Columns(X, fit_intercept)
-    n, p = X.shape
-    weights = np.where(columns.norms > 0, columns.norms, np.inf)
-    weights[keep] = 0.0
-    quantile = max(-special.ndtri(min(NOISE_COLUMNS / (2 * p), 0.5)), LEAST_QUANTILE)
-    coef = np.zeros(p)
-    noise = float(np.linalg.norm(y - y.mean() * fit_intercept))
-    rounding = 1e-14 * float(np.linalg.norm(y))
+    seen = y if rows is None else y[rows]
+    quantile = max(-special.ndtri(min(noise_columns / (2 * X.shape[1]), 0.5)), LEAST_QUANTILE)
+    noise = float(np.sqrt(np.mean((seen - seen.mean() * fit_intercept) ** 2)))
+    rounding = 1e-14 * float(np.sqrt(np.mean(seen**2)))
+    design = make_design(X, y, fit_intercept, rows, standardize=True)
+    solver, effects = LassoSolver(design, weights, False, 1.0, MAX_ITER), np.zeros(X.shape[1])
     for _ in range(MOST_STEPS):
         if noise <= rounding:
             break
-        alpha = quantile * noise / n**1.5
-        settings: dict[str, Any] = dict(fit_intercept=fit_intercept, weights=weights, tol=TOLERANCE)
-        path = lasso_path(columns.X, y, alphas=[alpha], coef_init=coef, **settings)
-        coef = path.coefs[0]
-        support = np.flatnonzero(coef)
-        residual = y - columns.X[:, support] @ coef[support] - path.intercepts[0]
-        previous, noise = noise, float(np.linalg.norm(residual))
-        if noise > SETTLED * previous or len(support) >= most:
+        path = solve_grid(solver, np.array([quantile * noise / np.sqrt(len(seen))]), TOLERANCE)
+        effects, support = np.abs(path.coefs[0]) * path.scales, np.flatnonzero(path.coefs[0])
+        residual = y - X[:, support] @ path.coefs[0, support] - path.intercepts[0]
+        previous, noise = noise, float(np.sqrt(np.average(residual**2, weights=rows)))
+        if noise > settled * previous or len(support) >= most:
             break
-    return _ranked(np.abs(coef) * columns.norms)
+    return _ranked(effects)[:most]
+
+
+def predictors_of(columns: Columns, column: int, most: int) -> np.ndarray:
+    """The other columns that predict this one. All the rows serve, so the lasso can go deeper."""
+    weights, target = np.ones(columns.n_features), columns.dense([column])[:, 0]
+    weights[column] = np.inf
+    spare = float(np.clip(columns.n_samples / 3.5, NOISE_COLUMNS, 3 * NOISE_COLUMNS))
+    return generous_lasso(
+        columns.X, target, weights, most, columns.center, noise_columns=spare, settled=0.97
+    )
 
 
 def chosen_by(selector: Any, X: Any, y: np.ndarray, fit_intercept: bool) -> np.ndarray:

@@ -6,14 +6,15 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils import check_scalar, check_X_y
 lazy import pandas as pd
 
 from benchmark_lasso.inference.corrections import bonferroni, holm
 from benchmark_lasso.inference.least_squares import Estimates, LeastSquares
-from benchmark_lasso.inference.rivals import beside_rivals
+from benchmark_lasso.inference.rivals import Worst, beside_predictors, beside_rivals
 from benchmark_lasso.inference.selection import chosen_by, generous_lasso
+from benchmark_lasso.solve.columns import Columns
+from benchmark_lasso.solve.threads import map_on_threads
 
 CORRECTIONS = {"holm": holm, "bonferroni": bonferroni}
 INTERVAL_LEVEL = 0.05
@@ -49,6 +50,7 @@ class SplitInference:
 
     def significant(self, level: float = 0.05) -> np.ndarray:
         """The columns declared non-zero, at a family-wise error rate of `level`."""
+        check_scalar(level, "level", Real, min_val=0, max_val=1, include_boundaries="neither")
         return self.selected[self.adjusted <= level]
 
     def to_frame(self) -> pd.DataFrame:
@@ -78,7 +80,8 @@ def split_p_values(
     """Twice the median p-value over many sample splits (Meinshausen, Meier and Bühlmann, 2009).
 
     Each split selects on a random `selection_fraction` of the rows, and t-tests its choice on the
-    others. A variable must also hold up, on all rows, whichever other column is added.
+    others. A variable must also hold up on all rows: under robust errors, beside any other column,
+    and beside the columns that predict it.
 
     Parameters
     ----------
@@ -114,19 +117,20 @@ def split_p_values(
     most = min((n - n_choosing) // 2, MOST_TESTED)
     if len(kept) >= most:
         raise ValueError(f"keep has {len(kept)} columns; {n} rows allow at most {most - 1}.")
-    by_rows = X.tocsr() if sparse.issparse(X) else X
-    splits = []
-    draws = _draw_rows(n, n_choosing, n_splits, np.random.default_rng(seed))
-    for choosing in progress(draws) if progress else draws:
+    columns, weights = Columns(X, fit_intercept), 1.0 - np.isin(np.arange(p), kept)
+
+    def choose(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if selector is None:
-            ranked = generous_lasso(by_rows[choosing], y[choosing], kept, most, fit_intercept)
+            ranked = generous_lasso(columns.X, y, weights, most, fit_intercept, rows=rows)
         else:
-            rows = by_rows[choosing] if frame is None else frame.iloc[choosing]
-            ranked = chosen_by(selector, rows, y[choosing], fit_intercept)
-        model = np.concatenate([kept, ranked[~np.isin(ranked, kept)]])[:most]
-        splits.append((~choosing, np.sort(model)))
+            half = X[rows] if frame is None else frame.iloc[rows]
+            ranked = chosen_by(selector, half, y[rows], fit_intercept)
+        return ~rows, np.sort(np.concatenate([kept, ranked[weights[ranked] > 0]])[:most])
+
+    draws = _draw_rows(n, n_choosing, n_splits, np.random.default_rng(seed))
+    splits = map_on_threads(choose, progress(draws) if progress else draws)
     selected, evidence = _over_splits(X, y, splits, correct, fit_intercept)
-    return _result(selected, _doubted(evidence, X, y, selected, fit_intercept), n_splits, p, names)
+    return _result(selected, _doubted(evidence, columns, y, selected), n_splits, p, names)
 
 
 def column_indices(keep: Sequence[int | str], p: int, names: Any = None) -> np.ndarray:
@@ -199,20 +203,28 @@ def _over_splits(
 
 
 def _doubted(
-    evidence: _Evidence, X: Any, y: np.ndarray, selected: np.ndarray, fit_intercept: bool
+    evidence: _Evidence, columns: Columns, y: np.ndarray, selected: np.ndarray
 ) -> _Evidence:
-    """The evidence, weakened to the worst that any rival leaves of it."""
+    """The evidence, weakened to the worst that any check on all the rows leaves of it."""
     if len(selected) == 0:
         return evidence
-    worst = beside_rivals(X, y, selected, fit_intercept, INTERVAL_LEVEL)
-    return _Evidence(
-        coef=evidence.coef,
-        p_values=np.maximum(evidence.p_values, worst.p_values),
-        # These rows also chose the variables, so the correction is for all the columns.
-        adjusted=np.maximum(evidence.adjusted, np.minimum(worst.p_values * X.shape[1], 1.0)),
-        low=np.minimum(evidence.low, worst.low),
-        high=np.maximum(evidence.high, worst.high),
-    )
+    worst, fit, model = beside_rivals(columns, y, selected, INTERVAL_LEVEL)
+    # These rows also chose the variables, so the first two correct for all the columns.
+    checks = [
+        (worst, columns.n_features),
+        (Worst.of(fit.robust_estimates(), INTERVAL_LEVEL), columns.n_features),
+        (beside_predictors(columns, fit, model, INTERVAL_LEVEL), len(selected)),
+    ]
+    for check, family in checks:
+        p_values, low, high = (values[: len(selected)] for values in check)
+        evidence = _Evidence(
+            coef=evidence.coef,
+            p_values=np.maximum(evidence.p_values, p_values),
+            adjusted=np.maximum(evidence.adjusted, np.minimum(p_values * family, 1.0)),
+            low=np.minimum(evidence.low, low),
+            high=np.maximum(evidence.high, high),
+        )
+    return evidence
 
 
 def _result(

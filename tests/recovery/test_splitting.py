@@ -12,8 +12,10 @@ from benchmark_lasso.data.bundled import load_bundled
 from benchmark_lasso.data.simulation import simulate_design
 from benchmark_lasso.inference.copies import near_copies
 from benchmark_lasso.inference.least_squares import LeastSquares
-from benchmark_lasso.inference.rivals import beside_rivals
+from benchmark_lasso.inference.rivals import beside_predictors, beside_rivals
+from benchmark_lasso.inference.selection import predictors_of
 from benchmark_lasso.inference.splitting import split_p_values
+from benchmark_lasso.solve.columns import Columns
 
 
 def textbook(X, y):
@@ -57,10 +59,43 @@ def test_a_tall_table_holds_the_level_without_gaussian_noise(noise):
 def test_the_worst_rival_is_that_of_refitting_with_each(problem):
     X, y = problem[0][:, :12], problem[1]
     fits = np.array([textbook(X[:, [0, 1, 2, 3, j]], y)[:, :4] for j in range(4, 12)])
-    worst = beside_rivals(X, y, np.arange(4), True, 0.05)
+    worst, *_ = beside_rivals(Columns(X, True), y, np.arange(4), 0.05)
     assert worst.p_values[:3] == pytest.approx(fits[:, 0, :3].max(axis=0), rel=1e-6, abs=0)
     assert worst.low == pytest.approx(fits[:, 1].min(axis=0))
     assert worst.high == pytest.approx(fits[:, 2].max(axis=0))
+
+
+def test_adding_predictors_is_refitting_with_them(problem):
+    (X, y), model = problem, np.arange(4)
+    columns, fit = Columns(X, True), LeastSquares(X, y, model, True)
+    blocks = [np.union1d(model, predictors_of(columns, j, fit.freedom // 2)) for j in model]
+    fits = np.array([textbook(X[:, block], y)[:, :4] for block in blocks])
+    worst = beside_predictors(columns, fit, model, 0.05)
+    assert min(map(len, blocks)) > 10
+    assert worst.p_values == pytest.approx(fits[:, 0].max(axis=0), rel=1e-6, abs=0)
+    assert worst.low == pytest.approx(fits[:, 1].min(axis=0))
+
+
+def test_a_total_is_not_taken_for_its_items():
+    rng, false, covered = np.random.default_rng(0), 0, []
+    for _ in range(20):
+        X = rng.standard_normal((200, 150))
+        total = X[:, :12].sum(axis=1)
+        X[:, 12] = total + 1.7 * X[:, 12]
+        result = split_p_values(X, total + 1.7 * rng.standard_normal(200), n_splits=6)
+        false += (result.significant() >= 12).any()
+        items = result.to_frame()[:12].dropna()
+        covered += list((items.ci_low <= 1) & (items.ci_high >= 1))
+    assert false <= 1 and np.mean(covered) >= 0.93
+
+
+def test_a_wide_table_holds_the_level_with_a_noisy_label():
+    rng, false = np.random.default_rng(0), 0
+    for _ in range(40):
+        X = 1.0 * (rng.random((200, 110)) < 0.1)
+        y = rng.standard_normal(200) * (1 + 19 * X[:, 0])
+        false += len(split_p_values(X, y, n_splits=2).significant()) > 0
+    assert false <= 2
 
 
 def test_untestable_columns_and_exact_fits_find_no_effect(problem):
@@ -91,7 +126,7 @@ def test_results_do_not_depend_on_units_or_layout(problem, layout, fit_intercept
 
 @pytest.mark.parametrize(
     ("design", "least_power"),
-    [("independent", 0.85), ("autoregressive", 0.1), ("block", 0.05), ("cancer_poly2", 0.02)],
+    [("independent", 0.85), ("autoregressive", 0.1), ("block", 0.05), ("cancer_poly2", 0.01)],
 )
 def test_level_power_and_coverage(design, least_power):
     rng, trials = np.random.default_rng(0), 60

@@ -17,18 +17,21 @@ from benchmark_lasso.recovery.studies import Finding
 from benchmark_lasso.recovery.studies.summary import average, highest_rate
 
 TRIALS = 400
-N, P, EFFECTS, SNR, LEVEL = 100, 200, 5, 2.0, 0.05
+N, P, EFFECTS, RHO, SNR, LEVEL = 100, 200, 5, 0.9, 2.0, 0.05
 NAIVE, ONE_SPLIT, DEFAULT = "same rows", "one split", "split_p_values"
 
 # The columns tested, their adjusted p-values, and the ends of their intervals.
-Tests = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+type Tests = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+type Planted = tuple[np.ndarray, np.ndarray]  # X and its true coefficients
 
 
 def measure(trials: int, rng: np.random.Generator) -> pd.DataFrame:
     rows = []
-    for design, draw, effects in _designs():
+    for design, draw in _designs():
         for _ in range(trials):
-            X, y, coef = _plant(draw(rng), effects, rng)
+            X, coef = draw(rng)
+            signal, effects = X @ coef, np.count_nonzero(coef)
+            y = signal + (signal.std() / SNR or 1.0) * rng.standard_normal(len(X))
             for procedure, (tested, adjusted, low, high) in _procedures(X, y):
                 truth, claimed = coef[tested], adjusted <= LEVEL
                 real = truth != 0
@@ -46,26 +49,36 @@ def measure(trials: int, rng: np.random.Generator) -> pd.DataFrame:
     return table.assign(coverage=table.coverage / table.intervals, trials=trials)
 
 
-def _designs() -> Iterator[tuple[str, Callable[[np.random.Generator], Any], int]]:
-    yield "pure noise", partial(simulate_design, N, P, "independent", 0.0, 1.0), 0
-    yield "independent", partial(simulate_design, N, P, "independent", 0.0, 1.0), EFFECTS
-    for design in ("autoregressive", "block"):
-        yield design, partial(simulate_design, N, P, design, 0.9, 1.0), EFFECTS
+def _designs() -> Iterator[tuple[str, Callable[[np.random.Generator], Planted]]]:
+    yield "pure noise", partial(_simulated, "independent", 0)
+    for design in ("independent", "autoregressive", "block"):
+        yield design, partial(_simulated, design, EFFECTS)
+    yield "total and items", _total_and_items
     for design in ("diabetes_poly3", "cancer_poly2"):
-        X = load_bundled(design)[0]
-        yield design, partial(_some_rows, X), EFFECTS
+        yield design, partial(_some_rows, load_bundled(design)[0])
 
 
-def _some_rows(X: Any, rng: np.random.Generator) -> Any:
-    return X[rng.choice(len(X), 2 * N, replace=False)]
+def _simulated(design: str, effects: int, rng: np.random.Generator) -> Planted:
+    return _plant(simulate_design(N, P, design, RHO, 1.0, rng), effects, rng)
 
 
-def _plant(X: Any, effects: int, rng: np.random.Generator) -> tuple[Any, np.ndarray, np.ndarray]:
+def _total_and_items(rng: np.random.Generator) -> Planted:
+    """A column with no effect is the signal, blurred: closer to y than any true variable."""
+    X, coef = _simulated("independent", 2 * EFFECTS, rng)
+    signal, total = X @ coef, np.argmax(coef == 0)
+    X[:, total] = RHO * signal / signal.std() + np.sqrt(1 - RHO**2) * X[:, total]
+    return X, coef
+
+
+def _some_rows(X: Any, rng: np.random.Generator) -> Planted:
+    return _plant(X[rng.choice(len(X), 2 * N, replace=False)], EFFECTS, rng)
+
+
+def _plant(X: Any, effects: int, rng: np.random.Generator) -> Planted:
     """Effects of one size, since it is the missed ones that make a stand-in significant."""
-    X, coef = X / X.std(axis=0), np.zeros(X.shape[1])
+    coef = np.zeros(X.shape[1])
     coef[rng.choice(len(coef), effects, replace=False)] = rng.choice([-1.0, 1.0], effects)
-    signal = X @ coef
-    return X, signal + (signal.std() / SNR or 1.0) * rng.standard_normal(len(X)), coef
+    return X / X.std(axis=0), coef
 
 
 def _procedures(X: Any, y: np.ndarray) -> Iterator[tuple[str, Tests]]:
