@@ -15,10 +15,10 @@ class Solver(BaseSolver):
     def skip(self, X, y, lmbd, fit_intercept):
         return (True, "needs a dense X") if sparse.issparse(X) else (False, None)
 
-    def set_objective(self, X, y, lmbd, fit_intercept):  # not timed: only store the problem
+    def set_objective(self, X, y, lmbd, fit_intercept):
         self.X, self.y, self.lmbd, self.fit_intercept = X, y, lmbd, fit_intercept
 
-    def run(self, n_iter):  # timed: start from zero, and leave X and y unchanged
+    def run(self, n_iter):  # start from zero, and leave X and y unchanged
         X = self.X - self.X.mean(axis=0) if self.fit_intercept else self.X
         step, w = 1 / np.linalg.norm(X, 2) ** 2, np.zeros(X.shape[1])
         for _ in range(n_iter):

@@ -18,6 +18,8 @@ from .clock import FREE, NEGLIGIBLE, Cost, Stopwatch, reported
 type Problem = dict[str, Any]  # the arguments of set_objective
 type Result = dict[str, Any]  # what get_result returns
 
+HOOKS = ("set_objective", "warm_up", "pre_run_hook", "run", "get_result")
+
 
 class Skipped(Exception):
     """The solver declines the problem, for this reason."""
@@ -58,7 +60,7 @@ class Contestant:
     def __init__(self, entrant: Entrant, problem: Problem) -> None:
         self.entrant, self.solver = entrant, entrant.new_solver()
         # A program's server times it, unless the plugin has code of its own on this side.
-        self.elsewhere = self._inherits("cost_elsewhere", "set_objective", "run", "get_result")
+        self.elsewhere = self._inherits("cost_elsewhere", *HOOKS)
         # The base classes' `get_result` only puts an answer in the layout that the judge wants.
         self._formats = self._inherits("get_result")
         self.between_calls = FREE
@@ -76,7 +78,7 @@ class Contestant:
 
     def _inherits(self, *methods: str) -> bool:
         homes = (getattr(getattr(self.solver, name, None), "__module__", "") for name in methods)
-        return all(home.startswith(f"{__package__}.") for home in homes)
+        return all(home.startswith((f"{__package__}.", "benchopt.")) for home in homes)
 
     def _set_up(self, skip: Callable[[], tuple[bool, str | None]], problem: Problem) -> None:
         skipped, reason = skip()

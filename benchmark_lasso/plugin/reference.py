@@ -32,7 +32,8 @@ class NativeOracle:
         return benchmark_lasso.lasso_path(*self.data, alphas=alphas, **self.options).coefs
 
     def elastic_net(self, lmbd: float, l1_ratio: float) -> np.ndarray:
-        alphas, options = [lmbd / self.n_samples], self.options | {"l1_ratio": l1_ratio}
+        options: dict[str, Any] = self.options | {"l1_ratio": l1_ratio}
+        alphas = [lmbd / self.n_samples]
         return benchmark_lasso.lasso_path(*self.data, alphas=alphas, **options).coefs[0]
 
     def dantzig(self, lmbd: float) -> tuple[np.ndarray, np.ndarray]:

@@ -114,14 +114,6 @@ class PathSolver(CriterionSolver):
     def solve_lasso_path(self, tol: float) -> Any:
         return self.path(self.lmbds / len(self.y), tol)
 
-    def completed(self, coefs: Any, intercepts: Any, n_penalties: int) -> tuple[Any, Any]:
-        """A path that its library gave up on, padded with zeros so that it is scored as it is."""
-        missing = n_penalties - len(intercepts)
-        if missing == 0:
-            return coefs, intercepts
-        zeros = sparse.csr_matrix((missing, self.X.shape[1]))
-        return sparse.vstack([sparse.csr_matrix(coefs), zeros]), np.pad(intercepts, (0, missing))
-
     def get_result(self) -> dict[str, Any]:
         result = super().get_result()
         if len(result["beta"]) == 1 and result["beta"].ndim == 2:
