@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from benchopt import BasePlot
 
-from benchmark_lasso.report import leaderboards, recovery_page
+from benchmark_lasso.report import leaderboards, recovery_page, verdicts
 from benchmark_lasso.report.analysis import Analysis, analyse
 from benchmark_lasso.report.cells import footnotes
 from benchmark_lasso.report.files import from_table
@@ -76,18 +76,21 @@ def _trace(analysis: Analysis, solver: str, **arrays: Any) -> dict[str, Any]:
 
 
 def _numbered(views: list[tuple[str, dict[str, Any]]]) -> Views:
-    """Numbers keep the choices distinct, also where benchopt cuts a file name at its last dot."""
-    return {f"{i} {_inert(label)}": view for i, (label, view) in enumerate(views, 1)}
+    """A choice also names a PDF, which benchopt would cut at its last dot."""
+    choices = (_inert(label).replace(".", "\N{ONE DOT LEADER}") for label, _ in views)
+    return {f"{i + 1} {choice}": views[i][1] for i, choice in enumerate(choices)}
 
 
 def _curves(analysis: Analysis) -> Views:
     views = []
     for board in analysis.speed:
         for label, curves in zip(board.field.labels, board.curves, strict=True):
-            traces = [
-                _trace(analysis, solver, x=c.time, y=c.suboptimality, x_low=c.low, x_high=c.high)
-                for solver, c in curves.items()
-            ]
+            traces = []
+            for solver, curve in curves.items():
+                c = curve.part(in_order=True)
+                arrays = dict(x=c.time, y=c.suboptimality, x_low=c.low, x_high=c.high)
+                traces.append(_trace(analysis, solver, **arrays))
+                traces[-1]["label"] = _inert(board.field.marked(solver))
             title = f"{board.field.title}, {label}"
             views.append((title, _scatter(title, "Time (s)", "Certified suboptimality", traces)))
     return _numbered(views)
@@ -98,8 +101,7 @@ def _profiles(analysis: Analysis) -> Views:
     for board in analysis.speed:
         for race in sorted(board.races, key=lambda race: race.accuracy != HEADLINE):
             traces = []
-            for i, solver in enumerate(board.field.solvers):
-                x, y = race.profile(i)
+            for solver, (x, y) in race.profiles().items():
                 traces.append(_trace(analysis, solver, x=x.repeat(2)[1:], y=y.repeat(2)[:-1]))
             title = f"{board.field.title} to {format_accuracy(race.accuracy)}"
             axes = "Factor of the best time", "Share of problems solved"
@@ -109,17 +111,21 @@ def _profiles(analysis: Analysis) -> Views:
 
 def _tables(analysis: Analysis) -> Views:
     tables = [
-        (f"{board.field.title} to {format_accuracy(race.accuracy)}", leaderboards.speed_cells(race))
+        (
+            f"{board.field.title} to {format_accuracy(race.accuracy)}",
+            leaderboards.speed_cells(race),
+            [verdicts.verdict(race)],
+        )
         for board in analysis.speed
         for race in sorted(board.races, key=lambda race: race.accuracy != HEADLINE)
     ]
     for scored in analysis.recovery:
-        tables += [(scored.field.title, t) for t in recovery_page.tables(scored)]
+        tables += [(scored.field.title, t, []) for t in recovery_page.tables(scored)]
     views = []
-    for label, cells in tables:
+    for label, cells, verdict in tables:
         cells = cells.replace({"rank": {"-": "none"}})  # the page would sort a dash to the top
         view = {
-            "title": _inert(". ".join([label, *footnotes(cells)])),
+            "title": _inert(" ".join([f"{label}.", *verdict, *footnotes(cells)])),
             "columns": list(cells.columns),
             "data": cells.map(_inert_cell).to_numpy().tolist(),
         }

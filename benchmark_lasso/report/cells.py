@@ -5,7 +5,7 @@ import textwrap
 import pandas as pd
 
 from benchmark_lasso.report import names
-from benchmark_lasso.report.field import Field
+lazy from benchmark_lasso.report.field import Field
 
 FOOTNOTES = {
     "†": "not reached on some problems, and charged for those that a rival solved",

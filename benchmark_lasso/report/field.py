@@ -2,20 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from benchmark_lasso.report.names import natural_order, problem_labels, slug
+from benchmark_lasso.report.names import count, natural_order, problem_labels, slug
 from benchmark_lasso.report.results import ATTEMPTED, Results
 
 
 @dataclass(frozen=True)
 class Field:
-    """``status`` is problem by solver; ``points`` numbers them in ``problem`` and ``entrant``."""
+    """``status`` is problem by solver; ``points`` numbers them in ``problem`` and ``entrant``.
+
+    ``entries`` has the rows of the status table, also those of solvers that never ran.
+    """
 
     criterion: str
     setup: int
+    site: int  # shared by setups that differ in their threads alone
+    threads: int
     title: str
     certified: bool
     problems: list[tuple[str, str]]
@@ -23,15 +29,30 @@ class Field:
     solvers: list[str]
     status: np.ndarray
     points: pd.DataFrame
+    entries: pd.DataFrame
 
-    @property
+    @cached_property
     def entered(self) -> np.ndarray:
         return np.isin(self.status, ATTEMPTED)
 
-    @property
+    @cached_property
+    def unranked(self) -> np.ndarray:
+        """By solver: whether it was caught on any problem, which puts all its times in doubt."""
+        return (self.status == "unranked").any(axis=0)
+
+    @cached_property
+    def hosts(self) -> list[str]:
+        """The host's entry: one solver, unless it races another version of itself."""
+        return sorted(self.points.loc[self.points["host"], "solver"].unique())
+
+    @cached_property
     def repetitions(self) -> int:
         """The usual number of repetitions."""
         return int(self.points.groupby(["problem", "entrant"])["repetition"].nunique().median())
+
+    def marked(self, solver: str) -> str:
+        """Its name, for a legend that has nothing else to say that it is unranked."""
+        return f"{solver} (unranked)" if self.unranked[self.solvers.index(solver)] else solver
 
     @property
     def file_stem(self) -> str:
@@ -40,7 +61,6 @@ class Field:
 
 def fields(results: Results) -> Iterator[Field]:
     """One field for each criterion and setup that has a curve, the largest first."""
-    several = results.points["setup"].nunique() > 1
     found = []
     for (criterion, setup), points in results.points.groupby(["criterion", "setup"]):
         status = results.status
@@ -54,9 +74,21 @@ def fields(results: Results) -> Iterator[Field]:
             problem=grid.index.get_indexer(pd.MultiIndex.from_frame(points[grid.index.names])),
             entrant=grid.columns.get_indexer(points["solver"]),
         )
-        title = f"{criterion} (setup {setup})" if several else str(criterion)
+        title = f"{criterion}{_qualifier(results.environments, setup)}"
         certified = points.filter(["objective_suboptimality"]).notna().to_numpy().any()
         labels = problem_labels(problems, always=["reg"] if certified else [])
-        entrants = list(grid.columns), grid.to_numpy(str), points
-        found.append(Field(criterion, setup, title, certified, problems, labels, *entrants))
+        site, threads = map(int, results.environments.loc[setup, ["site", "threads"]])
+        entrants = list(grid.columns), grid.to_numpy(str), points, status
+        where = criterion, setup, site, threads
+        found.append(Field(*where, title, certified, problems, labels, *entrants))
     yield from sorted(found, key=lambda field: -field.entered.sum())
+
+
+def _qualifier(environments: pd.DataFrame, setup: int) -> str:
+    """What tells a setup from the others, to follow a title."""
+    own = environments.loc[setup]
+    described = {"format": f"format {own['format']}", "threads": count(own["threads"], "thread")}
+    words = [text for column, text in described.items() if environments[column].nunique() > 1]
+    if environments.duplicated(list(described)).any():
+        words.insert(0, f"setup {setup}")
+    return f" ({', '.join(words)})" if words else ""

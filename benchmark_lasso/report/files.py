@@ -1,20 +1,23 @@
-"""Read one results file into the report's own columns. Only this module knows the stored format."""
+"""Read one results file into the report's own columns. Only this module knows the formats."""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmark_lasso.plugin.provenance import FORMAT_VERSION
 from benchmark_lasso.report.names import split_name, without_folders
+from benchmark_lasso.report.rules import HOST
 
 KEY = ["dataset", "objective", "solver"]
 STATUS_COLUMNS = [*KEY, "status", "detail"]
-ENVIRONMENT = ["cpu", "machine", "threads", "blas", "packages"]
+# What describes the machine and its software, as texts.
+ENVIRONMENT = ["cpu", "cores", "memory", "system", "machine", "blas", "packages"]
 
 _REQUIRED = {
     "dataset_name": "dataset",
@@ -25,7 +28,25 @@ _REQUIRED = {
     "time": "time",
     "objective_provenance": "provenance",
 }
-_OPTIONAL = ["stop_val", "sampling_strategy", "run_date"]
+# Each stored column's name here, and its value where a file lacks it, as format 1 lacks the costs.
+_OPTIONAL: dict[str, tuple[str, Any]] = {
+    "stop_val": ("effort", 0),
+    "sampling_strategy": ("strategy", ""),
+    "run_date": ("run_date", ""),
+    "solver_description": ("description", ""),
+    "time_limit": ("time_limit", np.nan),
+    "objective_cpu_time": ("cpu_time", np.nan),
+    "objective_setup_time": ("setup_time", np.nan),
+    "objective_peak_memory": ("peak_memory", np.nan),
+    "objective_busy": ("busy", False),
+    "objective_unranked": ("unranked", ""),
+}
+# Format 1 has the machine's size and system in benchopt's own columns only.
+_BENCHOPT_FACTS = ["system-cpus", "system-ram (GB)", "platform", "platform-release"]
+_FACTS = [
+    *ENVIRONMENT,
+    *("format", "threads", "data_hash", "n_samples", "n_features", "data_notes", "solver_packages"),
+]
 
 
 @dataclass(frozen=True)
@@ -45,7 +66,8 @@ def read_file(path: Path) -> ResultsFile:
         if path.suffix == ".csv":
             return from_table(pd.read_csv(path), path.name)
         schema = pq.read_schema(path)
-        wanted = [c for c in schema.names if c in _REQUIRED or c in _OPTIONAL or is_metric(c)]
+        known = {*_REQUIRED, *_OPTIONAL, *_BENCHOPT_FACTS}
+        wanted = [column for column in schema.names if column in known or is_metric(column)]
         table = pq.read_table(path, columns=wanted).to_pandas()
     except (pa.ArrowException, pd.errors.ParserError, UnicodeDecodeError) as error:
         raise ValueError(f"{path.name} is not a readable results file: {error}") from error
@@ -60,47 +82,77 @@ def from_table(table: pd.DataFrame, name: str, run: dict[str, Any] | None = None
         _check_version(run, name)
         if table.empty:
             table = pd.DataFrame(columns=list(_REQUIRED))
-    if "objective_provenance" in table:
-        # Before the columns are checked: a later format may have renamed them.
-        texts = table["objective_provenance"].fillna("{}")
-        provenance = {text: _provenance(text, name) for text in texts.unique()}
+    table = table.reset_index(drop=True)
+    # Before the columns are checked: a later format may have renamed them.
+    facts = _facts(table, name) if "objective_provenance" in table else None
     if missing := [column for column in _REQUIRED if column not in table]:
         raise ValueError(
             f"{name} is not a results file of this benchmark: it lacks {', '.join(missing)}"
         )
-    metrics = [column for column in table.select_dtypes("number") if is_metric(column)]
-    points = table.reindex(columns=[*_REQUIRED, *_OPTIONAL, *metrics]).rename(columns=_REQUIRED)
-    points = points.drop(columns="provenance").reset_index(drop=True)
-    facts = pd.DataFrame.from_dict(provenance, orient="index", columns=_FACTS)
-    points[_FACTS] = facts.loc[texts].reset_index(drop=True)
-    points["run_date"] = points["run_date"].fillna("").astype(str)
-    # A smaller tolerance and a larger iteration count both ask for more work.
-    stop = pd.to_numeric(points.pop("stop_val"), errors="coerce").astype(float).fillna(0)
-    points["effort"] = stop.mask(points.pop("sampling_strategy") == "Tolerance", -stop)
-
-    status = pd.DataFrame(run.get("status", []), columns=STATUS_COLUMNS).fillna("").astype(str)
+    points = _points(table).join(facts)
+    status = pd.DataFrame(run.get("status", []), columns=[*STATUS_COLUMNS, "threads"])
+    status[STATUS_COLUMNS] = status[STATUS_COLUMNS].fillna("").astype(str)
     status["criterion"] = [split_name(o)[1].get("criterion", o) for o in status["objective"]]
-    for frame, columns in ((points, KEY), (status, [*KEY, "detail"])):
-        for column in columns:
+    # A run in format 1 had one thread count, and did not store it with the statuses.
+    only_count = points["threads"].max() if len(points) else 1
+    status["threads"] = status["threads"].fillna(only_count).astype(int)
+    for frame, texts in ((points, ["description", "unranked"]), (status, ["detail"])):
+        for column in [*KEY, *texts]:
             public = {text: without_folders(text) for text in frame[column].unique()}
             frame[column] = frame[column].map(public).astype(str)
+    # Noted here, so that it follows the solver through any change of name.
+    points["host"] = points["solver"].str.fullmatch(rf"{HOST}(\[.*\])?( #\d+)?")
     command = without_folders(run["command"]) if run.get("command") else None
     return ResultsFile(name, points, status, command, run.get("workers"))
 
 
 def is_metric(column: str) -> bool:
-    return column.startswith("objective_") and column not in _REQUIRED
+    return column.startswith("objective_") and column not in _REQUIRED and column not in _OPTIONAL
 
 
-_FACTS = [*ENVIRONMENT, "data_hash", "n_samples", "n_features"]
+def _points(table: pd.DataFrame) -> pd.DataFrame:
+    metrics = [column for column in table.select_dtypes("number") if is_metric(column)]
+    points = table[[*_REQUIRED, *metrics]].rename(columns=_REQUIRED).drop(columns="provenance")
+    stored = table.reindex(columns=list(_OPTIONAL))
+    stored["stop_val"] = pd.to_numeric(stored["stop_val"], errors="coerce").astype(float)
+    for column, (own_name, default) in _OPTIONAL.items():
+        kind = float if column == "stop_val" else type(default)
+        points[own_name] = stored[column].astype(object).fillna(default).astype(kind)
+    # A smaller tolerance and a larger iteration count both ask for more work.
+    points.loc[points.pop("strategy") == "Tolerance", "effort"] *= -1
+    return points
 
 
-def _provenance(text: str, name: str) -> list[Any]:
-    record = json.loads(text)
+def _facts(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Each row's provenance, as columns. Few rows differ, and each is parsed once."""
+    codes, texts = pd.factorize(table["objective_provenance"].fillna("{}"))
+    firsts = table.reindex(columns=_BENCHOPT_FACTS).iloc[np.unique(codes, return_index=True)[1]]
+    records = [
+        _provenance(json.loads(text), benchopts, name)
+        for text, benchopts in zip(texts, firsts.astype(object).fillna("").to_numpy(), strict=True)
+    ]
+    facts = pd.DataFrame(records, columns=_FACTS).iloc[codes].reset_index(drop=True)
+    return facts.astype({"format": int, "threads": int})
+
+
+def _provenance(record: dict[str, Any], benchopts: Any, name: str) -> dict[str, Any]:
     _check_version(record, name)
-    record["packages"] = ", ".join(f"{k} {v}" for k, v in sorted(record["packages"].items()))
-    described = [without_folders(str(record[key])) for key in (*ENVIRONMENT, "data_hash")]
-    return [*described, record["n_samples"], record["n_features"]]
+    cores, gigabytes, *system = benchopts
+    gigabytes = record["memory"] / 2**30 if "memory" in record else gigabytes
+    texts = {key: record[key] for key in ("cpu", "machine", "blas", "data_hash")} | {
+        "cores": record.get("cores", cores and int(cores)),
+        "memory": gigabytes and f"{gigabytes:.0f} GiB",
+        "system": record.get("system", " ".join(system).strip()),
+        "packages": _releases(record["packages"]),
+        "solver_packages": _releases(record.get("solver_packages", {})),
+        "data_notes": "\n".join(f"{k}: {v}" for k, v in record.get("data_notes", {}).items()),
+    }
+    public = {key: without_folders(str(text)) for key, text in texts.items()}
+    return record | public | {"format": record["format_version"]}
+
+
+def _releases(packages: dict[str, str]) -> str:
+    return ", ".join(f"{package} {version}" for package, version in sorted(packages.items()))
 
 
 def _check_version(record: dict[str, Any], name: str) -> None:

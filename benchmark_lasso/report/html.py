@@ -25,9 +25,10 @@ def render(template: str, data: dict[str, Any], **context: Any) -> str:
     return environment.get_template(template).render(data=data, plotly=get_plotlyjs())
 
 
-def numbers(values: Any) -> list[float | None]:
+def numbers(values: Any, digits: int = 4) -> list[float | None]:
     """Four digits are enough to draw with; JSON has no infinity."""
-    return [float(f"{v:.4g}") if math.isfinite(v) else None for v in np.asarray(values, float)]
+    floats = np.asarray(values, float).tolist()
+    return [float(f"{v:.{digits}g}") if math.isfinite(v) else None for v in floats]
 
 
 def _asset(name: str) -> str:

@@ -1,11 +1,15 @@
 """How problems, solvers and numbers are named, coloured and printed, wherever they appear."""
 
+import colorsys
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
+
+# Bytes. Less cannot be told from none: a process has pages to spare.
+LEAST_MEMORY = 1e5
 
 _FOLDERS = re.compile(
     r"""
@@ -36,9 +40,17 @@ class Style(NamedTuple):
 def styles(solvers: Iterable[str]) -> dict[str, Style]:
     """One colour and marker for each solver, dealt in the order given."""
     return {
-        solver: Style(_COLOURS[i % len(_COLOURS)], *_MARKERS[i % len(_MARKERS)])
+        solver: Style(_colour(i), *_MARKERS[i % len(_MARKERS)])
         for i, solver in enumerate(dict.fromkeys(solvers))
     }
+
+
+def _colour(index: int) -> str:
+    if index < len(_COLOURS):
+        return _COLOURS[index]
+    # Steps of the golden angle never return to a hue.
+    rgb = colorsys.hls_to_rgb(index * 0.381966 % 1, (0.32, 0.48, 0.64)[index % 3], 0.8)
+    return "#" + bytes(round(255 * channel) for channel in rgb).hex()
 
 
 def without_folders(text: str) -> str:
@@ -113,10 +125,18 @@ def format_seconds(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds < 999.5 else f"{seconds:.0f} s"
 
 
+def format_bytes(size: float) -> str:
+    if not math.isfinite(size):
+        return "-"
+    if size < LEAST_MEMORY:
+        return f"<{format_bytes(LEAST_MEMORY)}"
+    return f"{size / 1e6:.3g} MB" if size < 999.5e6 else f"{size / 1e9:.3g} GB"
+
+
 def format_ratio(ratio: float) -> str:
     if not math.isfinite(ratio):
         return "-"
-    return f"{ratio:.1f}x" if ratio < 9.95 else f"{ratio:.0f}x"
+    return f"{ratio:{'.2g' if ratio < 0.95 else '.1f' if ratio < 9.95 else '.0f'}}x"
 
 
 def format_mean(mean: float, error: float = math.nan) -> str:
@@ -133,5 +153,7 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def listing(names: Sequence[str]) -> str:
+def listing(names: Sequence[str], most: int | None = None) -> str:
+    if most and len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

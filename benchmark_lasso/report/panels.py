@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import batched
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -46,7 +47,8 @@ class Sheet:
         """
         width = self.size[0] if self.size else 7.2 if len(titles) > 1 else 5.6
         columns = _fitting(width, _PANEL_WIDTH, len(titles))
-        legend_columns = _fitting(width, 0.55 + 0.06 * max(map(len, solvers)), len(solvers))
+        longest = max(map(len, solvers), default=0)
+        legend_columns = _fitting(width, 0.55 + 0.06 * longest, len(solvers))
         legend_height = 0.1 + 0.17 * math.ceil(len(solvers) / legend_columns)
         rows = math.ceil(len(titles) / columns)
         if self.size:
@@ -78,6 +80,8 @@ class Sheet:
 
 def label_decades(axes: Axes, side: str, label: Callable[[float], str]) -> None:
     """Make the x or y axis logarithmic, with two labelled decades or more, and room for each."""
+    if not np.isfinite(getattr(axes.dataLim, f"interval{side}")).all():  # an empty panel
+        axes.set(**{f"{side}lim": (0.1, 1)})
     axes.set(**{f"{side}scale": "log"})
     axis = getattr(axes, f"{side}axis")
     low, high = map(math.log10, axis.get_view_interval())

@@ -11,17 +11,20 @@ from benchmark_lasso.report.names import count, format_accuracy, listing
 from benchmark_lasso.report.rules import ACCURACIES
 
 # A solver with one of these statuses tried the problem, so having no curve counts against it.
-ATTEMPTED = ("converged", "stalled", "timed out", "failed", "crashed")
+ATTEMPTED = ("converged", "stalled", "timed out", "unranked", "failed", "crashed")
 FAILURES = ("failed", "crashed")
 _PROBLEM = ["dataset", "objective"]
 _ENTRY = ["setup", *KEY]
+# What a stored status is about: one run can sweep the number of threads.
+_STORED_ENTRY = [*KEY, "threads"]
 
 
 @dataclass(frozen=True)
 class Results:
     """``status`` has one row per (setup, dataset, objective, solver), ``points`` its curves.
 
-    A setup is a set of timings that may be compared: one machine and one thread count.
+    A setup is a set of timings that may be compared: one machine, thread count and format.
+    ``environments`` describes each, and its ``site`` numbers those that differ in threads alone.
     """
 
     files: Sequence[ResultsFile]
@@ -56,20 +59,26 @@ def combine(files: Sequence[ResultsFile]) -> Results:
 def _unsplice(points: pd.DataFrame) -> pd.DataFrame:
     """`benchopt merge` leaves an older run's tail on a shorter rerun: keep the newest run."""
     age = pd.Series(pd.factorize(points["run_date"], sort=True)[0], index=points.index)
-    curve = [points[column] for column in ("file", "cpu", "threads", *KEY, "repetition")]
+    curve = [points[column] for column in ("file", "cpu", "format", *_STORED_ENTRY, "repetition")]
     return points[age == age.groupby(curve).transform("max")].copy()
 
 
 def _setups(points: pd.DataFrame, notes: list[str]) -> pd.Series:
     """Number the setups. One file's nodes form one setup when their processors are the same."""
-    columns = ["file", "cpu", "threads"]
+    columns = ["file", "format", "cpu", "threads"]
     machines = points.groupby(columns)["machine"].unique()
     identities = [(*run[1:], *sorted(nodes)) for run, nodes in machines.items()]
     numbers = {identity: i + 1 for i, identity in enumerate(dict.fromkeys(identities))}
-    if len(numbers) > 1:
+    if len({(cpu, *nodes) for _, cpu, _, *nodes in numbers}) > 1:
         notes.append(
-            "These timings come from different machines or thread counts. Each of the "
+            "These timings come from different machines. Each of the "
             f"{len(numbers)} setups has its own leaderboards, and they are never compared."
+        )
+    if (points["format"] == 1).any():
+        notes.append(
+            "Results in format 1 were timed by earlier rules, which charged a solver's `run` alone "
+            "and did not check for remembered answers, extra threads or a busy machine. They are "
+            "never compared with later ones."
         )
     if (nodes := max(map(len, machines), default=1)) > 1:
         notes.append(
@@ -90,11 +99,12 @@ def _data_variants(points: pd.DataFrame) -> pd.Series:
 
 def _entries(file: ResultsFile, points: pd.DataFrame) -> pd.DataFrame:
     """The file's recorded statuses, and inferred ones for the curves that have none."""
-    keys = [*_ENTRY, "criterion", "variant"]
+    keys = [*_ENTRY, "threads", "criterion", "variant"]
     reached = points.reindex(columns=[*keys, "repetition", "objective_suboptimality"])
     best = reached.groupby([*keys, "repetition"])["objective_suboptimality"].min()
     curves = best.groupby(keys).max().rename("worst").reset_index()
-    entries = curves.merge(file.status, on=KEY, how="outer", suffixes=("", "_named"))
+    curves["unranked"] = points.groupby(keys)["unranked"].max().to_numpy()
+    entries = curves.merge(file.status, on=_STORED_ENTRY, how="outer", suffixes=("", "_named"))
     entries["criterion"] = entries["criterion"].fillna(entries.pop("criterion_named"))
     unrecorded, short = entries["status"].isna(), entries["worst"] > min(ACCURACIES)
     entries.loc[unrecorded, ["status", "detail"]] = "converged", "inferred from the curve"
@@ -103,19 +113,27 @@ def _entries(file: ResultsFile, points: pd.DataFrame) -> pd.DataFrame:
         f"inferred from the curve: ended at {worst:.1e}, on a stall, the timeout or the point limit"
         for worst in entries.loc[unrecorded & short, "worst"]
     ]
-    return entries.drop(columns="worst")
+    # Also where a worse repetition gave the status, or none was stored.
+    caught = entries["unranked"].fillna("") != ""
+    entries.loc[caught, "status"] = "unranked"
+    entries.loc[caught, "detail"] = entries.loc[caught, "unranked"]
+    return entries.drop(columns=["worst", "unranked"])
 
 
 def _place_curveless(status: pd.DataFrame) -> pd.DataFrame:
     """An entry without a curve has no provenance: it goes with its nearest neighbours."""
-    for column, neighbours, default in (
-        ("setup", (["file", *_PROBLEM], ["file"], _PROBLEM), 1),
-        ("variant", (["file", *_PROBLEM], _PROBLEM), 0),
+    for column, neighbours in (
+        ("setup", (["file", "threads", *_PROBLEM], ["file", "threads"], ["threads"])),
+        ("variant", (["file", *_PROBLEM], _PROBLEM)),
     ):
         known = status[column].astype(float)
         for keys in neighbours:
             known = known.fillna(known.groupby([status[key] for key in keys]).transform("last"))
-        status[column] = known.fillna(default).astype(int)
+        status[column] = known.fillna(0).astype(int)
+    # At these thread counts, no solver left a curve.
+    unplaced = status["setup"] == 0
+    counts = status.loc[unplaced, "threads"].rank(method="dense").astype(int)
+    status.loc[unplaced, "setup"] = status["setup"].max() + counts
     return status
 
 
@@ -138,15 +156,15 @@ def _newest(status: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     superseded = status.duplicated(_ENTRY, keep="last")
     if repeated := int((superseded & status["tried"]).sum()):
         notes.append(
-            f"Some solvers ran the same problem in several files. The newest run is kept whole, "
-            f"and {count(repeated, 'older result')} left out."
+            "Some solvers ran the same problem in several files. The newest run is kept whole, and "
+            f"{count(repeated, 'older result')} left out. To compare them, use --side-by-side."
         )
-    return status.loc[~superseded, ["file", "setup", "criterion", *STATUS_COLUMNS]]
+    return status.loc[~superseded, ["file", "setup", "threads", "criterion", *STATUS_COLUMNS]]
 
 
 def _with_absent(status: pd.DataFrame) -> pd.DataFrame:
     """Add a row wherever a solver of a criterion left no trace on one of its problems."""
-    board = ["setup", "criterion"]
+    board = ["setup", "threads", "criterion"]
     solvers = status.loc[status["status"].isin(ATTEMPTED), [*board, "solver"]].drop_duplicates()
     expected = status[[*board, *_PROBLEM]].drop_duplicates().merge(solvers, on=board)
     return status.merge(expected, how="outer", on=[*board, *KEY]).fillna(
@@ -156,13 +174,18 @@ def _with_absent(status: pd.DataFrame) -> pd.DataFrame:
 
 def _environments(points: pd.DataFrame) -> pd.DataFrame:
     """For each setup, every value seen: its processes may have loaded different libraries."""
-    seen = points[["setup", *ENVIRONMENT]].drop_duplicates().groupby("setup")
-    return seen.agg(lambda texts: sorted({item for text in texts for item in text.split(", ")}))
+    seen = points[["setup", "format", "threads", *ENVIRONMENT]].drop_duplicates().groupby("setup")
+    setups = seen[ENVIRONMENT].agg(
+        lambda texts: sorted({item for text in texts for item in text.split(", ") if item})
+    )
+    setups = setups.join(seen[["format", "threads"]].first())
+    sites = setups["machine"].astype(str) + setups["cpu"].astype(str) + setups["format"].astype(str)
+    return setups.assign(site=pd.factorize(sites)[0] + 1)
 
 
 def _run_notes(files: Sequence[ResultsFile], environments: pd.DataFrame) -> list[str]:
     notes = []
-    if plain := [file.name for file in files if file.status.empty]:
+    if plain := [file.name for file in files if file.status.empty and len(file.points)]:
         notes.append(
             f"No statuses are stored in {listing(plain)}, as after a plain benchopt run. They are "
             f"inferred from the curves (converged means {format_accuracy(min(ACCURACIES))}). A "

@@ -1,8 +1,12 @@
 """The rules of the race. They are constants, so that no result can have influenced them."""
 
-# Certified suboptimalities at which solvers are timed, and the one that the page opens on.
-ACCURACIES = (1e-3, 1e-6, 1e-9)
+from benchmark_lasso.plugin.stopping import ACCURACIES as ACCURACIES
+
+# Of the certified suboptimalities at which solvers are timed, the one that the page opens on.
 HEADLINE = 1e-6
+
+# The solver that this benchmark's authors wrote. A report says so, and where it loses.
+HOST = "native"
 
 # Seconds added to every time before a ratio or a logarithm is taken. It is about the cost of a few
 # Python calls: enough to mute timer noise, yet small beside the quickest real solves.
@@ -21,6 +25,9 @@ SCORE_MARGIN = 0.02
 # A solver's repetitions can all be slowed alike, by a passing load or by where its memory lies, and
 # still agree with each other. This standard deviation of log time is added to allow for it.
 DRIFT = 0.1
+
+# A report warns of a busy machine once this share of the ranked timings was disturbed.
+BUSY_SHARE = 0.05
 
 # Below this a suboptimality is rounding error. Curves are clipped here, zero included.
 FLOOR = 1e-12

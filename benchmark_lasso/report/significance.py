@@ -3,16 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri, stdtr
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from benchmark_lasso.inference.corrections import holm
 from benchmark_lasso.report.rules import DRIFT, LEVEL
 
 Array = NDArray[np.float64]
+
+
+class Estimates(NamedTuple):
+    """Median log times, with the variance of each and its degrees of freedom.
+
+    A timing that was disturbed would, on a quiet machine, lie anywhere between its processor time
+    and its wall time. ``doubt`` is how much lower a median could be for that.
+    """
+
+    log_time: Array
+    variance: Array
+    freedom: Array
+    doubt: Array
 
 
 @dataclass(frozen=True)
@@ -34,35 +48,55 @@ def median_with_noise(samples: Array) -> tuple[Array, Array, float]:
     was itself slowed. Both are scaled to a normal standard deviation, for the sample's size.
     """
     n = len(samples)
-    median = _median(samples)
+    middle = median(samples)
     if n == 1:
-        return median, np.full_like(median, np.nan), np.nan
+        return middle, np.full_like(middle, np.nan), np.nan
     if n < 5:
         spread, freedom = samples.std(axis=0, ddof=1), n - 1
     else:
-        deviation = 1.4826 * n / (n - 0.8) * _median(abs(samples - median))
-        shortfall = (median - samples.min(axis=0)) / ndtri((n - 0.375) / (n + 0.25))
+        deviation = 1.4826 * n / (n - 0.8) * median(abs(samples - middle))
+        shortfall = (middle - samples.min(axis=0)) / ndtri((n - 0.375) / (n + 0.25))
         spread, freedom = np.maximum(deviation, shortfall), n // 2
-    return median, np.pi / 2 * spread**2 / n, freedom
+    return middle, np.pi / 2 * spread**2 / n, freedom
 
 
-def _median(samples: Array) -> Array:
+def median(samples: Array) -> Array:
     # np.median's overhead is ten times this, and it is called for every cell.
     ordered = np.sort(samples, axis=0)
     return (ordered[(len(samples) - 1) // 2] + ordered[len(samples) // 2]) / 2
 
 
-def compare_times(log_time: Array, variance: Array, freedom: Array) -> Comparisons:
+def steadied(cells: Estimates) -> Estimates:
+    """A few repetitions often agree by luck, so no cell counts as steadier than the average."""
+    variance, freedom = cells.variance, cells.freedom
+    measured = variance > 0
+    if not measured.any():
+        return cells
+    average = variance[measured].mean()
+    pooled = variance[measured].sum() ** 2 / (variance**2 / freedom)[measured].sum()
+    freedom = np.where(variance < average, pooled, freedom)
+    return cells._replace(variance=np.maximum(variance, average), freedom=freedom)
+
+
+def half_width(variance: Array, freedom: Array, counted: Any = True) -> Array:
+    """Of the confidence interval for a sum, or difference, of the log times down each column."""
+    spread, degrees = _noise_of_sum(variance, freedom, counted)
+    return stdtrit(degrees, 1 - LEVEL / 2) * spread
+
+
+def _noise_of_sum(variance: Array, freedom: Array, counted: Any = True) -> tuple[Array, Array]:
+    """The standard deviation, and Satterthwaite's degrees of freedom."""
+    total = (variance + DRIFT**2).sum(axis=0, where=counted)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.sqrt(total), total**2 / (variance**2 / freedom).sum(axis=0, where=counted)
+
+
+def compare_times(cells: Estimates) -> Comparisons:
     """Welch's test on the mean log ratio over shared problems. Inputs are problem by solver.
 
-    A few repetitions often agree by luck, so no cell counts as steadier than the average cell.
+    The solver that seems slower has the benefit of all its doubt.
     """
-    measured = variance > 0
-    if measured.any():
-        average = variance[measured].mean()
-        pooled = variance[measured].sum() ** 2 / (variance**2 / freedom)[measured].sum()
-        freedom = np.where(variance < average, pooled, freedom)
-        variance = np.maximum(variance, average)
+    log_time, variance, freedom, doubt = cells
     loss, p = _untested(log_time.shape[1])
     for a, b in combinations(range(len(p)), 2):
         difference = log_time[:, a] - log_time[:, b]
@@ -71,16 +105,15 @@ def compare_times(log_time: Array, variance: Array, freedom: Array) -> Compariso
             continue
         loss[a, b] = difference[shared].mean()
         loss[b, a] = -loss[a, b]
+        slower, faster = (a, b) if loss[a, b] > 0 else (b, a)
         # A problem timed once says nothing about its noise, so it is no evidence.
         repeated = shared & ~np.isnan(variance[:, a] + variance[:, b])
-        evidence = difference[repeated].sum()
+        evidence = (log_time[:, slower] - doubt[:, slower] - log_time[:, faster])[repeated].sum()
         p[a, b] = p[b, a] = 1.0
-        if evidence * loss[a, b] > 0:
-            cells = np.ix_(np.flatnonzero(repeated), np.array([a, b]))
-            total = (variance[cells] + DRIFT**2).sum()
-            unsteadiness = (variance[cells] ** 2 / freedom[cells]).sum()
-            degrees = total**2 / unsteadiness if unsteadiness else np.inf
-            p[a, b] = p[b, a] = 2 * stdtr(degrees, -abs(evidence) / np.sqrt(total))
+        if evidence > 0:
+            pair = np.ix_(np.flatnonzero(repeated), np.array([a, b]))
+            spread, degrees = _noise_of_sum(variance[pair].ravel(), freedom[pair].ravel())
+            p[a, b] = p[b, a] = 2 * stdtr(degrees, -evidence / spread)
     return Comparisons(loss, p)
 
 

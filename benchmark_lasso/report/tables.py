@@ -14,9 +14,13 @@ _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 
 def write_csv(frame: pd.DataFrame, path: Path | str) -> None:
-    """Write without the index; text that would run as a formula gets a leading apostrophe."""
+    write_whole(Path(path), as_csv(frame))
+
+
+def as_csv(frame: pd.DataFrame) -> str:
+    """Without the index; text that would run as a formula gets a leading apostrophe."""
     inert = frame.map(_as_text).rename(columns=_as_text)
-    write_whole(Path(path), inert.to_csv(index=False, lineterminator="\n"))
+    return inert.to_csv(index=False, lineterminator="\n")
 
 
 def _as_text(cell: Any) -> Any:

@@ -23,7 +23,8 @@ from benchmark_lasso.report.tables import write_csv
 from benchmark_lasso.runs.status import Outcome, Status
 
 RESULTS, STATUS = "results.parquet", "status.csv"
-PRODUCTS = (RESULTS, STATUS, "leaderboard.csv", "problems.csv", "index.html", "figures")
+TABLES = ("leaderboard.csv", "problems.csv", "comparisons.csv")
+PRODUCTS = (RESULTS, STATUS, *TABLES, "index.html", "figures", "latex")
 
 
 class OutputFolder:

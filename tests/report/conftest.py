@@ -1,15 +1,20 @@
-"""Simulated results, in the layout that benchopt writes."""
+"""Simulated results, in the layout that benchopt writes, and a browser with no network."""
 
 import json
+import os
+import shutil
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 import pytest
-from benchopt.results.parquet import to_parquet
+from playwright.sync_api import sync_playwright
 
+from benchmark_lasso.plugin.benchopt_hooks import to_parquet
 from benchmark_lasso.report.analysis import analyse
 from benchmark_lasso.report.build import write_report
 from benchmark_lasso.report.files import read_file
+from benchmark_lasso.report.selection import Selection, file_names, select
 
 
 class Simulator:
@@ -18,12 +23,12 @@ class Simulator:
         self.rng = np.random.default_rng(seed)
 
     @staticmethod
-    def objective(criterion="lasso"):
-        return f"Sparse regression[criterion={criterion},fit_intercept=True,reg=0.1]"
+    def objective(criterion="lasso", reg=0.1):
+        return f"Sparse regression[criterion={criterion},fit_intercept=True,reg={reg}]"
 
-    def row(self, dataset, solver, repetition, criterion, date="2026-01-01", **facts):
+    def row(self, dataset, solver, repetition, criterion, date="2026-01-01", reg=0.1, **facts):
         provenance = {
-            "format_version": 1,
+            "format_version": 2,
             "packages": {"numpy": "2.0.0"},
             "blas": "openblas 0.3",
             "threads": 1,
@@ -32,15 +37,20 @@ class Simulator:
             "data_hash": "d1",
             "n_samples": 100,
             "n_features": 300,
+            "cores": 8,
+            "memory": 16 * 2**30,
+            "system": "Linux 6.1 x86_64",
         }
         return {
             "dataset_name": dataset,
-            "objective_name": self.objective(criterion),
+            "objective_name": self.objective(criterion, reg),
             "solver_name": solver,
             "p_obj_criterion": criterion,
             "idx_rep": repetition,
             "sampling_strategy": "Iteration",
             "run_date": date,
+            "time_limit": 8.0,
+            "solver_description": f"How {solver} works.\n\nDetails.",
             "objective_provenance": json.dumps(provenance | facts),
         }
 
@@ -53,16 +63,24 @@ class Simulator:
         repetitions=5,
         noise=0.03,
         levels=(1.0, 5e-4, 5e-7, 0.0),
+        load=1,
+        unranked="",
         **facts,
     ):
-        """Points at even steps in time; with the default levels, 1e-6 is met after `seconds`."""
+        """Points at even steps in time; with the default levels, 1e-6 is met after `seconds`.
+
+        With a `load` above 1, other work makes each call take that many times as long.
+        """
         rows = []
         for repetition in range(repetitions):
             row = self.row(dataset, solver, repetition, criterion, **facts)
             jitter = np.exp(noise * self.rng.standard_normal(len(levels)))
             for step, level in enumerate(levels):
                 time = seconds * (step + 1) / 3 * jitter[step]
-                rows.append(row | dict(stop_val=step, time=time, objective_suboptimality=level))
+                scores = dict(suboptimality=level, busy=load > 1, unranked=unranked)
+                scores |= dict(cpu_time=time, peak_memory=1e9 * seconds)
+                scores = {f"objective_{name}": value for name, value in scores.items()}
+                rows.append(row | dict(stop_val=step, time=load * time) | scores)
         return rows
 
     def selections(self, method, skill, n_samples=100, repetitions=20, fresh=True):
@@ -95,15 +113,13 @@ class Simulator:
             for repetition in range(3)
         ]
 
-    def status(self, solver, status, dataset="a", detail="", criterion="lasso"):
-        objective = self.objective(criterion)
-        return dict(
-            dataset=dataset, objective=objective, solver=solver, status=status, detail=detail
-        )
+    def status(self, solver, status, dataset="a", detail="", criterion="lasso", threads=1):
+        entry = dict(dataset=dataset, objective=self.objective(criterion), solver=solver)
+        return entry | dict(status=status, detail=detail, threads=threads)
 
     def save(self, rows, name="results.parquet", status=None, **run):
         """With `status`, as `benchmark-lasso run` stores it; without, as plain benchopt does."""
-        run = {"format_version": 1, "command": "benchmark-lasso run", "workers": 1} | run
+        run = {"format_version": 2, "command": "benchmark-lasso run", "workers": 1} | run
         metadata = None if status is None else {"benchmark_lasso": run | {"status": status}}
         to_parquet(pd.DataFrame(rows), self.folder / name, metadata)
         return self.folder / name
@@ -117,7 +133,11 @@ class Simulator:
             rows += self.curves("quick", 1e-4 * scale, name) + self.curves(solver, scale / 50, name)
             rows += self.curves("stuck", 1e-3 * scale, name, levels=(1, 0.1, 0.1, 0.1))
             rows += self.curves("simplex", 1e-2 * scale, name, "dantzig")
-        rows += self.curves("dense", 1e-3)
+        rows += self.curves("dense", 1e-3) + self.curves("recalls", 1e-6, unranked="remembers")
+        for reg, seconds in ((0.1, 3e-3), (0.01, 2e-2)):
+            notes = {"imputed": "<b>dose</b>: 2", "columns left out": "id (an identifier)"}
+            facts = dict(dataset="digits", reg=reg, data_notes=notes, noise=0.2)
+            rows += self.curves("native", seconds, **facts) + self.curves("quick", 1e-2, **facts)
         for n_samples in (50, 100, 200):
             rows += self.selections("sharp", 0.9, n_samples) + self.selections(
                 "dull", 0.5, n_samples
@@ -125,6 +145,8 @@ class Simulator:
         rows += self.held_out("sharp", 0.4) + self.held_out("dull", 0.6)
         status = [
             self.status("dense", "skipped", dataset, "needs a dense X"),
+            self.status("absent", "not installed"),
+            self.status("dense", "timed out"),
             self.status("broken", "crashed", detail="@SUM(1) in '/home/ann/code/broken.py'"),
         ]
         command = "benchmark-lasso run --data /home/ann/x.csv --target '<i>y</i>'"
@@ -140,7 +162,7 @@ def sim(tmp_path):
 def mixed_report(tmp_path_factory):
     out = tmp_path_factory.mktemp("report")
     results, dataset, solver = Simulator(out).mixed()
-    text = write_report([results], out)
+    text = write_report([results], out, link="https://example.org/project")
     return dict(out=out, results=results, text=text, dataset=dataset, solver=solver)
 
 
@@ -148,8 +170,47 @@ def mixed_report(tmp_path_factory):
 def analysed(sim):
     """Analyse results files, or the rows of one."""
 
-    def run(*sources, **options):
+    def run(*sources, selection=None, **options):
         paths = [sim.save(s, **options) if isinstance(s, list) else s for s in sources]
-        return analyse([read_file(path) for path in paths])
+        files = list(map(read_file, paths))
+        return analyse(*select(files, file_names(paths), selection or Selection()))
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    executable = next(filter(None, found), None)
+    if executable is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture(scope="module")
+def opened(browser):
+    """Opens a page, which must raise no error. Only benchopt's may ask for remote files."""
+
+    @contextmanager
+    def open_page(path, query="", stand_ins=None, width=1280, **options):
+        faults = []
+
+        def answer(route):
+            if stand_ins is None:
+                faults.append(route.request.url)
+            known = (stand_ins or {}).items()
+            route.fulfill(body="".join(text for name, text in known if name in route.request.url))
+
+        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
+        page.set_default_timeout(90_000)  # the machine may be busy
+        page.route(lambda url: url.startswith("http"), answer)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.goto(path.as_uri() + query)
+        yield page
+        assert page.evaluate("window.ran") is None
+        assert faults == []
+        page.close()
+
+    return open_page

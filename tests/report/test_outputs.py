@@ -1,9 +1,11 @@
 import csv
 import re
+import resource
 
 import pandas as pd
 import pytest
 
+from benchmark_lasso.report.build import write_report
 from benchmark_lasso.report.tables import write_csv
 
 
@@ -31,15 +33,16 @@ def test_the_tables_hold_every_track(mixed_report):
     problems = pd.read_csv(mixed_report["out"] / "problems.csv")
     assert mixed_report["dataset"] in set(problems["dataset"])
     assert problems["rho2_se"].count() == 6
-    for line in ("quick is fastest", "sharp finds the right variables best", "held-out error"):
+    for line in ("quick tie for fastest", "sharp finds the right variables best", "held-out error"):
         assert line in mixed_report["text"]
 
 
 def test_every_link_leads_to_a_file_and_the_figures_are_pdf(mixed_report):
     out = mixed_report["out"]
     body = (out / "index.html").read_text().split("<script", 1)[0]
-    links = re.findall(r'<a href="([^#"]+)"', body)
-    assert len(links) == 11
+    links = re.findall(r'<a href="([^#":]+)"', body)
+    written = {str(path.relative_to(out)) for path in out.glob("*/*")}
+    assert set(links) == written | {path.name for path in out.glob("*.csv")}
     for link in links:
         assert (out / link).read_bytes().startswith(b"%PDF") == link.endswith(".pdf")
 
@@ -49,3 +52,19 @@ def test_no_private_path_is_published(mixed_report):
     for path in [out / "index.html", *out.glob("*.csv")]:
         for private in ("/home/ann", "My data", str(out)):
             assert private not in path.read_text()
+
+
+def test_a_full_disk_leaves_the_earlier_report_whole(sim, tmp_path):
+    out = tmp_path / "report"
+    out.mkdir()
+    earlier = dict.fromkeys(("index.html", "leaderboard.csv"), "earlier")
+    for name, text in earlier.items():
+        (out / name).write_text(text)
+    results, limits = sim.save(sim.curves("a", 1)), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, limits[1]))  # room for all but the page
+    try:
+        with pytest.raises(OSError, match=r"index\.html'"):
+            write_report([results], out)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path.name: path.read_text() for path in out.rglob("*") if path.is_file()} == earlier

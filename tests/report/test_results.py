@@ -4,28 +4,68 @@ import pandas as pd
 import pytest
 
 from benchmark_lasso.report.build import write_report
-from benchmark_lasso.report.leaderboards import headline
 from benchmark_lasso.report.names import problem_labels, without_folders
+from benchmark_lasso.report.page import render_page
 
 LATER = "2026-02-01"
 
 
 def times(analysis):
-    return dict(headline(analysis.speed[0]).table[["solver", "time"]].to_numpy())
+    return dict(analysis.speed[0].headline.table[["solver", "time"]].to_numpy())
 
 
 def noted(analysis, text):
     return any(text in note for note in analysis.notes)
 
 
-def test_format_1_opens_in_every_release(tmp_path):
-    """Never regenerate this file: it stands for the results that users have stored."""
-    write_report([Path(__file__).with_name("format_1.parquet")], tmp_path)
+def stored(version):
+    """Never regenerate these files: they stand for the results that users have stored."""
+    return Path(__file__).with_name(f"format_{version}.parquet")
+
+
+def test_format_1_opens_whole_in_every_release(tmp_path):
+    write_report([stored(1)], tmp_path)
     board = pd.read_csv(tmp_path / "leaderboard.csv")
     assert set(board["criterion"]) == {"lasso", "dantzig", "recovery"}
     lasso = board.query("criterion == 'lasso' and accuracy == 1e-6").set_index("solver")
     assert dict(lasso["solved"]) == {"sklearn": 1, "lars": 1, "omp": 0}
+    assert list(lasso["time"][:2]) == pytest.approx([416e-6, 1.05e-3], rel=5e-3)
     assert {"converged", "stalled", "skipped"} == set(pd.read_csv(tmp_path / "status.csv").status)
+    assert "24 GiB" in (tmp_path / "index.html").read_text()
+
+
+def test_format_2_opens_whole_in_every_release(analysed):
+    analysis = analysed(stored(2))
+    assert [b.field.title for b in analysis.speed] == ["lasso (1 thread)", "lasso (2 threads)"]
+    table = analysis.speed[0].headline.table.set_index("solver")
+    assert dict(table["standing"][2:]) == {"omp": "not reached", "recalls": "unranked"}
+    assert list(table.loc["lars", ["time", "cpu_time"]]) == pytest.approx([1.51e-3, 1.55e-3], 5e-3)
+    status = analysis.results.status
+    assert len(status) == 24
+    assert list(status.query("solver == 'absent'")["setup"]) == [1, 1, 2, 2]
+    assert [sweep.parameter for sweep in analysis.sweeps] == ["threads"]
+    assert not {"cpu_time", "busy"} & {*analysis.recovery[0].metrics}
+    page = render_page(analysis, [])
+    for fact in ("was 20 s for each call", "imputed: c: 1", "id (an identifier)"):
+        assert fact in page
+
+
+def test_the_two_formats_are_never_pooled_even_in_one_file(sim, analysed):
+    rows = sim.curves("a", 1, format_version=1) + sim.curves("b", 1, format_version=1)
+    analysis = analysed(rows + sim.curves("a", 5, date=LATER))
+    boards = {board.field.title: board.field.solvers for board in analysis.speed}
+    assert boards == {"lasso (format 1)": ["a", "b"], "lasso (format 2)": ["a"]}
+    assert noted(analysis, "earlier rules")
+
+
+def test_a_status_stays_with_its_thread_count(sim, analysed):
+    status = [sim.status("b", "crashed", threads=2), sim.status("a", "crashed", threads=8)]
+    rows = sim.curves("a", 1) + sim.curves("b", 1) + sim.curves("a", 1, threads=2)
+    boards = analysed(rows, status=status).speed
+    assert [list(board.field.status[0]) for board in boards] == [
+        ["converged", "converged"],
+        ["converged", "crashed"],
+    ]
 
 
 def test_plain_results_get_inferred_statuses(sim, analysed):
@@ -65,7 +105,7 @@ def test_a_file_given_twice_adds_no_repetitions(sim, analysed):
 def test_the_old_tail_that_benchopt_merge_leaves_is_dropped(sim, analysed):
     tail = [row for row in sim.curves("a", 1) if row["stop_val"] > 1]
     analysis = analysed(sim.curves("a", 1, levels=[1, 0.1], date=LATER) + tail)
-    assert list(headline(analysis.speed[0]).table["solved"]) == [0]
+    assert list(analysis.speed[0].headline.table["solved"]) == [0]
 
 
 def test_curves_dated_one_by_one_are_all_kept(sim, analysed):
@@ -79,13 +119,15 @@ def test_a_later_missing_install_erases_nothing(sim, analysed):
     assert set(times(analysed(old, new))) == {"a", "b"}
 
 
-@pytest.mark.parametrize("difference", [{"machine": "m2"}, {"threads": 4}, {"cpu": "Other"}])
+@pytest.mark.parametrize(
+    "difference", [{"machine": "m2"}, {"threads": 4}, {"cpu": "Other"}, {"format_version": 1}]
+)
 def test_other_setups_are_never_compared(sim, analysed, difference):
     here = sim.save(sim.curves("a", 1), "here.parquet")
     there = sim.save(sim.curves("a", 1, **difference) + sim.curves("b", 9, **difference))
     analysis = analysed(here, there)
     assert sorted(board.field.solvers for board in analysis.speed) == [["a"], ["a", "b"]]
-    assert noted(analysis, "never compared")
+    assert noted(analysis, "never compared") == ("threads" not in difference)
 
 
 def test_a_cluster_run_says_how_its_timings_were_made(sim, analysed):
@@ -113,10 +155,10 @@ def test_a_run_in_which_everything_failed_has_a_report(sim, tmp_path):
 
 
 def test_a_later_format_is_refused(sim, analysed):
-    in_rows = sim.save(sim.curves("a", 1, format_version=2), "rows.parquet")
-    in_metadata = sim.save([{"renamed": 1}], status=[], format_version=2)
+    in_rows = sim.save(sim.curves("a", 1, format_version=3), "rows.parquet")
+    in_metadata = sim.save([{"renamed": 1}], status=[], format_version=3)
     for path in (in_rows, in_metadata):
-        with pytest.raises(ValueError, match=r"format 2.*upgrade"):
+        with pytest.raises(ValueError, match=r"format 3.*upgrade"):
             analysed(path)
 
 

@@ -20,9 +20,11 @@ NOISE = {
 }
 
 
-def compare(log_times):
+def compare(log_times, undisturbed=None):
     median, variance, freedom = significance.median_with_noise(log_times)
-    return significance.compare_times(median, variance, np.full_like(median, freedom))
+    doubt = median - np.median(log_times if undisturbed is None else undisturbed, axis=0)
+    cells = significance.Estimates(median, variance, np.full_like(median, freedom), doubt)
+    return significance.compare_times(significance.steadied(cells))
 
 
 def test_corrections_match_a_worked_example():
@@ -61,6 +63,19 @@ def test_five_repetitions_find_a_threefold_difference_in_a_large_family(noise, p
     truth = np.log([1, 3, 9])
     p = [compare(truth + NOISE[noise](rng, (5, problems, 3))).p[0, 1] for _ in range(200)]
     assert np.mean(np.array(p) * family <= LEVEL) >= 0.9
+
+
+@pytest.mark.parametrize("repetitions", [3, 5])
+def test_twins_on_a_busy_machine_rarely_differ(repetitions):
+    """Load comes in spells that outlast a solver's repetitions, so those agree with each other."""
+    rng, shape = np.random.default_rng(0), (repetitions, 3, 2)
+    by_wall_time = by_both = 0
+    for _ in range(400):
+        undisturbed = NOISE["drift"](rng, shape)
+        wall = undisturbed + np.log(rng.integers(1, 4, shape[1:]))
+        by_wall_time += compare(wall).p[0, 1] <= LEVEL
+        by_both += compare(wall, undisturbed).p[0, 1] <= LEVEL
+    assert by_both / 400 <= LEVEL < 0.5 < by_wall_time / 400
 
 
 def test_the_family_spans_its_members():

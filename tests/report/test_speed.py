@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from benchmark_lasso.report.leaderboards import headline, speed_cells
+from benchmark_lasso.report.leaderboards import speed_cells
 from benchmark_lasso.report.rules import FLOOR, SHIFT
+from benchmark_lasso.report.verdicts import verdict
 
 
 def table(analysis):
-    return headline(analysis.speed[0]).table.set_index("solver")
+    return analysis.speed[0].headline.table.set_index("solver")
 
 
 def test_time_is_the_shifted_geometric_mean(sim, analysed):
@@ -40,7 +41,7 @@ def test_the_same_solver_twice_is_a_tie(sim, analysed):
     ]
     for race in analysed(rows).speed[0].races:
         assert list(race.table["rank"]) == [1, 1, 3]
-        assert "tie" in race.verdict
+        assert "tie" in verdict(race)
 
 
 def test_a_significant_difference_under_the_margin_is_a_tie(sim, analysed):
@@ -57,7 +58,7 @@ def test_a_significant_difference_under_the_margin_is_a_tie(sim, analysed):
 def test_one_repetition_names_no_winner(sim, analysed):
     analysis = analysed(sim.curves("a", 0.01, repetitions=1) + sim.curves("b", 1, repetitions=1))
     assert list(table(analysis)["standing"]) == ["tie", "tie"]
-    assert "one repetition" in headline(analysis.speed[0]).verdict
+    assert "one repetition" in verdict(analysis.speed[0].headline)
 
 
 def test_many_sampled_points_bring_no_luck(sim, analysed):
@@ -89,7 +90,7 @@ def test_a_miss_is_charged_and_a_skip_is_not(sim, analysed):
     assert board.loc["skips", "slowdown"] == pytest.approx(1)
     charged = np.sqrt((0.01 + SHIFT) * (2 * 0.4 + SHIFT)) - SHIFT
     assert list(board.loc[["stalls", "crashes"], "time"]) == pytest.approx([charged] * 2)
-    marks = speed_cells(headline(analysis.speed[0])).set_index("solver")["time"].str[-1]
+    marks = speed_cells(analysis.speed[0].headline).set_index("solver")["time"].str[-1]
     assert dict(marks) == {"steady": "s", "skips": "*", "stalls": "†", "crashes": "†"}
 
 
@@ -102,9 +103,9 @@ def test_running_only_the_easy_problems_wins_nothing(sim, analysed):
 
 def test_skipping_a_problem_loses_nothing(sim, analysed):
     rows = sim.curves("all", 0.004, "easy") + sim.curves("all", 10, "hard")
-    race = headline(analysed(rows + sim.curves("picky", 0.001, "easy")).speed[0])
-    assert race.verdict.startswith("picky is fastest")
-    assert race.verdict.endswith("picky solved 1 of 2 problems; all solved 2.")
+    race = analysed(rows + sim.curves("picky", 0.001, "easy")).speed[0].headline
+    assert verdict(race).startswith("picky is fastest")
+    assert verdict(race).endswith("picky solved 1 of 2 problems; all solved 2.")
 
 
 def test_solvers_that_share_no_problem_are_not_compared(sim, analysed):
@@ -132,7 +133,7 @@ def test_curves_fit_a_log_axis_and_agree_with_the_leaderboard(sim, analysed):
     board = analysed(rows).speed[0]
     curve = board.curves[0]["a"]
     assert list(curve.suboptimality) == [5e-7, FLOOR]
-    assert curve.time[0] == pytest.approx(headline(board).time[0, 0])
+    assert curve.time[0] == pytest.approx(board.headline.time[0, 0])
     assert (curve.low < curve.time).all()
     assert (curve.time < curve.high).all()
 
@@ -147,7 +148,7 @@ def test_the_profile_counts_problems_within_each_factor(sim, analysed):
     for dataset, seconds in zip("abc", (0.5, 2, 8), strict=True):
         rows += sim.curves("other", seconds, dataset, noise=0)
     rows += sim.curves("other", 1, "d", levels=[1])
-    factors, shares = headline(analysed(rows).speed[0]).profile(1)
+    factors, shares = analysed(rows).speed[0].headline.profiles()["other"]
     assert factors[:3] == pytest.approx([1, 2, 8], rel=1e-4)
     assert list(shares) == [0.25, 0.5, 0.75, 0.75]
 

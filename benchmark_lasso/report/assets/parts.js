@@ -130,8 +130,9 @@ function saveTable(table) {
   // As in tables.py, text that a spreadsheet would run as a formula gets a leading apostrophe.
   const inert = (text) =>
     /^-([\d.e+ ±-]*)$/.test(text) ? text : text.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@])/g, "$1'");
+  const columns = [...table.tHead.rows[0].cells].filter(cellText).map((head) => head.cellIndex);
   const quoted = (cell) => `"${inert(cellText(cell)).replaceAll('"', '""')}"`;
-  const lines = [...table.rows].map((row) => `${[...row.cells].map(quoted).join(",")}\n`);
+  const lines = [...table.rows].map((row) => `${[...row.cells].filter((cell) => columns.includes(cell.cellIndex)).map(quoted).join(",")}\n`);
   const href = `data:text/csv;charset=utf-8,${encodeURIComponent(`\ufeff${lines.join("")}`)}`;
   element("a", { href, download: `${fileName(table.dataset.name)}.csv` }).click();
 }

@@ -23,8 +23,24 @@ function errorBars(name, sizes) {
   return { color: data.styles[name][0], thickness: 1, width: 2, ...sizes };
 }
 
+/** Round values between two powers of ten: the finest set of which there are at most `most`. */
+function logTicks([low, high], most) {
+  const run = (from, to, step) =>
+    Array.from({ length: Math.floor(to / step) - Math.ceil(from / step) + 1 }, (_, i) => (Math.ceil(from / step) + i) * step);
+  const [first, last] = [10 ** low, 10 ** high];
+  if (high - low < 1) {
+    const unit = 10 ** Math.floor(Math.log10((last - first) / most));
+    return [1, 2, 5, 10].map((m) => run(first, last, m * unit)).find((ticks) => ticks.length <= most + 1);
+  }
+  const fine = run(low - 1, high, 1).flatMap((power) => [1, 2, 5].map((m) => m * 10 ** power));
+  const inside = fine.filter((tick) => tick >= first && tick <= last);
+  if (inside.length <= most) return inside;
+  return run(low, high, Math.ceil((high - low) / most)).map((power) => 10 ** power);
+}
+
 /**
  * Draws in a div. `name` names the saved file, and a zoom lasts while `subject` stays the same.
+ * A logarithmic axis may have a `format`, which then labels ticks that follow the zoom.
  * A trace's `hovertext` is also what the keyboard reads out.
  */
 function draw(node, traces, x, y, { name, subject = name, shapes = [] } = {}) {
@@ -74,7 +90,7 @@ class Plot {
       view.set({ hide: hidden.includes(value) ? hidden.filter((v) => v !== value) : [...hidden, value] });
     };
     const style = `background: ${marker?.color ?? line?.color}`;
-    const symbol = element("i", { style, className: marker?.symbol ?? "" });
+    const symbol = element("i", { style, className: data.styles?.[value]?.[1] ?? "" });
     return button(element("span", { className: "entrant" }, symbol, value), toggle, { value });
   }
 
@@ -88,7 +104,7 @@ class Plot {
 
   layout() {
     const touch = matchMedia("(pointer: coarse)").matches;
-    const axis = ({ title, ...rest }, zoom) => ({
+    const axis = ({ title, format, ...rest }, side, zoom) => ({
       title: { text: title, standoff: 6 },
       gridcolor: "#edf0f4",
       zeroline: false,
@@ -96,11 +112,12 @@ class Plot {
       ...structuredClone(rest),
       // Fixed ticks would leave a close zoom with no label.
       ...(zoom && { range: [...zoom], autorange: false, tickmode: "auto", dtick: null }),
+      ...(format && this.ticks(side, zoom, format)),
     });
     return {
       height: 380,
-      xaxis: axis(this.figure.x, this.zoom?.[0]),
-      yaxis: axis(this.figure.y, this.zoom?.[1]),
+      xaxis: axis(this.figure.x, "x", this.zoom?.[0]),
+      yaxis: axis(this.figure.y, "y", this.zoom?.[1]),
       shapes: this.figure.shapes,
       margin: { l: 50, r: 16, t: 12, b: 40 },
       font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#3a4554" },
@@ -110,6 +127,17 @@ class Plot {
       hovermode: "closest",
       hoverlabel: { namelength: -1 },
     };
+  }
+
+  /** Plotly's own ticks between decades lose their unit. */
+  ticks(side, zoom, format) {
+    const powers = this.traces.flatMap((t) => t[side]).filter((value) => value > 0).map(Math.log10);
+    if (!powers.length) return {};
+    const [low, high] = [Math.min, Math.max].map((pick) => powers.reduce((a, b) => pick(a, b)));
+    const pad = Math.max(0.05 * (high - low), 0.05);
+    const range = zoom ?? [low - pad, high + pad];
+    const tickvals = logTicks(range, side === "x" ? Math.max(4, this.node.clientWidth / 80) : 7);
+    return { range: [...range], autorange: false, tickmode: "array", tickvals, ticktext: tickvals.map(format).map(plain) };
   }
 
   ranges() {
