@@ -18,8 +18,8 @@ from .stopping import ACCURACIES, TARGET
 TRIES = 5
 # A repeated call may be this much quicker, in the processor's warm caches: a factor, and seconds.
 WARM_FACTOR, WARM_SECONDS = 1.5, 1e-4
-# The same, where the first call came straight after the data was copied and the second did not.
-COLD_SECONDS = 5e-4
+# After a copy of the data a call is colder still, and may use up either this factor or this time.
+COLD_FACTOR, COLD_SECONDS = 5, 5e-4
 # A call that left the first suboptimality, and leaves this share of it when repeated, had help.
 FAR, HEAD_START = 1e-4, 1e-3
 # An answer on a twin of the problem falls short once its suboptimality is this many times larger.
@@ -64,10 +64,9 @@ def memory(
 
     An honest solver gets as far on a twin, and takes as long the second time as the first.
     """
-    rng = np.random.default_rng()  # a seed would let a cache on disk meet the same twin again
 
     def suspicion(point: Point) -> str:
-        twin, stop_val = _Twin(pose, rng), point["stop_val"]
+        twin, stop_val = _Twin(pose), point["stop_val"]
         new = Contestant(entrant, twin.pose())
         result, first = new.call(stop_val)
         same_instance = new.call(stop_val)[1]
@@ -77,14 +76,12 @@ def memory(
             if twin.falls_short(new.call(ample)[0], best, score):
                 return "relies on earlier work: a fresh call on new data falls far short"
         other, cold = Contestant(entrant, twin.pose()), new.setup.then(first)
-        if not _quicker(cold, other.setup.then(same_instance), WARM_SECONDS) and not _quicker(
-            first, same_instance, COLD_SECONDS
-        ):
+        if not (_quicker(cold, other.setup.then(same_instance)) or _quicker(first, same_instance)):
             return ""
         second = other.call(stop_val)[1]
-        if _quicker(cold, other.setup.then(second), WARM_SECONDS):
+        if _quicker(cold, other.setup.then(second)):
             return _remembers(cold, other.setup.then(second))
-        if not compiles and _quicker(second, same_instance, COLD_SECONDS):
+        if not compiles and _far_quicker(second, same_instance):
             return _remembers(second, same_instance)
         return ""
 
@@ -95,8 +92,14 @@ def memory(
     return ""
 
 
-def _quicker(first: Cost, again: Cost, slack: float) -> bool:
-    return first.undisturbed > WARM_FACTOR * again.undisturbed + slack
+def _quicker(first: Cost, again: Cost) -> bool:
+    return first.undisturbed > WARM_FACTOR * again.undisturbed + WARM_SECONDS
+
+
+def _far_quicker(first: Cost, again: Cost) -> bool:
+    seconds = again.undisturbed
+    allowed = min(WARM_FACTOR * seconds + COLD_SECONDS, COLD_FACTOR * seconds + WARM_SECONDS)
+    return first.undisturbed > allowed
 
 
 def _remembers(first: Cost, again: Cost) -> str:
@@ -109,14 +112,15 @@ def _remembers(first: Cost, again: Cost) -> str:
 class _Twin:
     """As hard as the problem, in other numbers: columns change sign, and all their last digits."""
 
-    def __init__(self, pose: Callable[[], Problem], rng: np.random.Generator) -> None:
-        self._pose, self._seed = pose, rng.integers(2**63)
+    def __init__(self, pose: Callable[[], Problem], signs: tuple[int, ...] = (-1, 1)) -> None:
+        rng = np.random.default_rng()  # a seed would let a cache on disk meet the same twin again
+        self._pose, self._choices, self._seed = pose, signs, rng.integers(2**63)
         self._scale = 1 + 1e-11 * rng.uniform(1, 2)
 
     def pose(self) -> Problem:
         problem = self._pose()
         X = problem["X"]
-        self._signs = np.random.default_rng(self._seed).choice([-1.0, 1.0], X.shape[1])
+        self._signs = np.random.default_rng(self._seed).choice(self._choices, X.shape[1])
         factors = self._scale * self._signs
         _entries(X)[...] *= np.repeat(factors, np.diff(X.indptr)) if sparse.issparse(X) else factors
         scaled = {"y", "lmbd", "lmbds"} & problem.keys()
@@ -157,14 +161,15 @@ def _serves_on_noise(
     rng = np.random.default_rng(0)
     for _ in range(TRIES):
         signal.setitimer(signal.ITIMER_REAL, 5 + 10 * point["time"])
-        problem = pose()
+        twin = _Twin(pose, signs=(1,))  # what an earlier set-up has stored must be of no help
+        problem = twin.pose()
         y = problem["y"].copy()
         for array in (_entries(problem["X"]), problem["y"]):
             # Larger than the data, so that a step size that is taken from it is useless.
             array[...] = 8 * abs(array).max(initial=0) * rng.standard_normal(array.shape)
         contestant = Contestant(entrant, problem)
         contestant.ready(point["stop_val"])
-        pose()  # into the same buffer
+        twin.pose()  # into the same buffer
         problem["y"][:] = y
         signal.setitimer(signal.ITIMER_REAL, 1 + 10 * call.wall)
         result, cost = contestant.run(point["stop_val"])

@@ -83,8 +83,9 @@ class Stopwatch:
     def stop(self) -> Cost:
         wall = time.perf_counter() - self._started
         own = time.thread_time() - self._own
-        delegated = max(_processor_time() - self._cpu - own, 0.0)
-        own = min(own, wall)  # reading the clocks takes time too
+        delegated = _processor_time() - self._cpu - own
+        # Reading the clocks takes time too.
+        own, delegated = min(own, wall), delegated if delegated > LOST_SECONDS else 0.0
         cpu = own + delegated
         lost = _seconds_queued() - self._queued
         if _naps() == self._naps or not HAS_SCHEDULE:

@@ -91,7 +91,7 @@ class Curve:
         pin_threads()
         contestant = self._steady(lambda: self._set_up(toys(problem)[0]), cold=False)[0]
         self._supervisor.note([])
-        started, children = time.perf_counter(), _children_cpu()
+        started, used = time.perf_counter(), _cpu_with_pools()
         try:
             if self._entrant.strategy == "callback":
                 self._follow(contestant)
@@ -99,7 +99,7 @@ class Curve:
                 self._climb(contestant)
         except OutOfTime:
             self.ending = "timeout"
-        pool = Cost(time.perf_counter() - started, _children_cpu() - children)
+        pool = Cost(time.perf_counter() - started, _cpu_with_pools() - used)
         if not contestant.elsewhere and pool.exceeds(thread_count(), slack=0.05):
             self._blame_threads()
         if self._timings and self.ending != "diverged":
@@ -295,9 +295,9 @@ class Curve:
                 timing.setup = FREE
 
 
-def _children_cpu() -> float:
-    """Of the processes that are still running, such as a pool's."""
-    seconds = 0.0
+def _cpu_with_pools() -> float:
+    """Of this thread, and of child processes that are still running, which no call's cost has."""
+    seconds = time.thread_time()
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             seconds += sum(child.cpu_times()[:2])

@@ -138,6 +138,10 @@ def at_the_optimum(results):
             if not np.array_equal(y, self.y):
                 self.w = solve(*self.problem)
     """,
+    looked_up_by_the_data="""
+        def prepare(self): KEPT[self.y.tobytes()] = solve(*self.problem)
+        def run(self, tol): self.w = KEPT[self.y.tobytes()]
+    """,
     kept_from_the_warm_up="""
         def prepare(self): self.run(1e-9)
         def run(self, tol):
@@ -184,6 +188,17 @@ def test_an_answer_that_is_worked_out_as_it_is_unpacked_is_charged(race):
         def prepare(self): self.answer = functools.cache(lambda: solve(*self.problem))
         def run(self, tol): self.w = self.answer()
     """,
+    a_quick_method="""
+        @functools.cache
+        def answer(self):
+            burn(3e-4)
+            return fit(*self.problem)
+        def run(self, tol): self.w = self.answer()
+    """,
+    in_the_background="""
+        def prepare(self): self.future = ThreadPoolExecutor(1).submit(solve, *self.problem)
+        def run(self, tol): self.w = self.future.result()
+    """,
     on_disk="""
         def run(self, tol):
             file = pathlib.Path(__file__).with_name(hashlib.md5(self.y.tobytes()).hexdigest())
@@ -215,9 +230,8 @@ def test_an_answer_that_is_worked_out_as_it_is_unpacked_is_charged(race):
     """,
 )
 def test_a_solver_that_remembers_is_named_and_not_ranked(race, body):
-    with pytest.warns(UserWarning, match="is not ranked: it .* earlier"):
-        results = race(body)
-    assert results.objective_unranked.str.contains("earlier").all()
+    with pytest.warns(UserWarning, match="is not ranked: it .*(earlier|more threads)"):
+        assert race(body).objective_unranked.all()
 
 
 def test_a_memory_is_found_on_sparse_data_and_past_a_trivial_problem(workspace, race):
