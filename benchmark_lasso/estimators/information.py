@@ -7,14 +7,18 @@ from numpy.typing import ArrayLike
 from scipy import special
 from sklearn.utils._param_validation import StrOptions
 
+from benchmark_lasso.estimators import tuning
 from benchmark_lasso.estimators.base import LinearRegressor, row_counts
 from benchmark_lasso.estimators.parameters import FIT, NON_NEGATIVE
 from benchmark_lasso.estimators.residuals import mean_squared_errors
-from benchmark_lasso.estimators.tuning import ROUNDING, TOLERANCE
 from benchmark_lasso.solve.lasso import lasso_path
-from benchmark_lasso.solve.problem import as_matrix, as_penalty_weights
+from benchmark_lasso.solve.problem import Floats, as_matrix, as_penalty_weights
 
-GRID_SIZE, GRID_DEPTH = 150, 1e-5
+# The second is tried if the best penalty is at the end of the first.
+GRIDS = (
+    {"alphas": 150, "eps": 1e-5, "tol": tuning.TOLERANCE},
+    {"alphas": 210, "eps": tuning.DEEPEST, "tol": tuning.DEEP_TOLERANCE},
+)
 
 
 class LassoIC(LinearRegressor):
@@ -62,6 +66,13 @@ class LassoIC(LinearRegressor):
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         X, y = self._validate(X, y, scan=False)
         X, counts = as_matrix(X), row_counts(sample_weight, len(y))
+        for grid in GRIDS:
+            if self._choose(X, y, counts, grid) < grid["alphas"] - tuning.PAST_THE_BEST:
+                break
+        return self
+
+    def _choose(self, X: Any, y: Floats, counts: Floats | None, grid: Any) -> int:
+        """Fit, and say which penalty was best."""
         weights = as_penalty_weights(self.weights, X.shape[1])
         rows = np.ones(len(y)) if counts is None else counts
         penalised = np.ones(X.shape[1], bool) if weights is None else weights > 0
@@ -71,15 +82,13 @@ class LassoIC(LinearRegressor):
         path = lasso_path(
             X,
             y,
-            alphas=GRID_SIZE,
-            eps=GRID_DEPTH,
             fit_intercept=self.fit_intercept,
             standardize=self.standardize,
             weights=weights,
             positive=self.positive,
             sample_weight=counts,
-            tol=TOLERANCE,
             max_support=most + free,
+            **grid,
         )
         sizes = np.count_nonzero(path.coefs, axis=1) - np.count_nonzero(
             path.coefs[:, ~penalised], axis=1
@@ -89,10 +98,10 @@ class LassoIC(LinearRegressor):
         errors = mean_squared_errors(X, y, rows, coefs, intercepts)
         self.alphas_ = path.alphas[:count]
         self.criterion_ = n * np.log(np.maximum(errors, 1e-300)) + self._price(sizes[:count], n, p)
-        best = np.argmax(self.criterion_ <= self.criterion_.min() + n * ROUNDING)
+        best = np.argmax(self.criterion_ <= self.criterion_.min() + n * tuning.ROUNDING)
         self.alpha_, self.intercept_ = float(self.alphas_[best]), float(intercepts[best])
         self.coef_ = coefs[best].copy()
-        return self
+        return int(best)
 
     def _price(self, sizes: np.ndarray, n: float, p: int) -> np.ndarray:
         if self.criterion == "aic":

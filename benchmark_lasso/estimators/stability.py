@@ -20,6 +20,7 @@ from benchmark_lasso.estimators.folds import map_folds
 from benchmark_lasso.estimators.parameters import COUNT
 from benchmark_lasso.estimators.refit import refit
 from benchmark_lasso.estimators.selection import fitted_effects
+from benchmark_lasso.estimators.tuning import DEEPEST
 from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.lasso import lasso_path
 from benchmark_lasso.solve.problem import Floats, as_penalty_weights
@@ -29,7 +30,7 @@ type Indices = NDArray[np.intp]
 
 USUAL_THRESHOLD = 0.8  # that an automatic q leaves room for
 ROWS_PER_VARIABLE = 4  # of X, so two in each half
-GRID_SIZE, GRID_DEPTH = 60, 1e-4
+GRID_SIZE = 104
 
 
 class StabilitySelection(SelectorMixin, BaseEstimator):
@@ -157,7 +158,7 @@ class StabilitySelection(SelectorMixin, BaseEstimator):
             X,
             y,
             alphas=GRID_SIZE,
-            eps=GRID_DEPTH,
+            eps=DEEPEST,
             fit_intercept=self.fit_intercept,
             standardize=True,
             weights=weights,

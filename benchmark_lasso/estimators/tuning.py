@@ -21,11 +21,15 @@ from benchmark_lasso.solve.columns import Columns, WeightedColumns
 from benchmark_lasso.solve.grid import alpha_grid
 from benchmark_lasso.solve.problem import Floats, as_matrix, make_design
 
-# Selection reads the zeros of a solution, so fits are solved far past what prediction needs.
-TOLERANCE = 1e-9
+# Selection reads the zeros of a solution, so fits are solved past what prediction needs.
+TOLERANCE = 1e-7
 GRID_SIZE = 60
 GRID_DEPTH = 1e-3
 SHALLOW_SIZE, PAST_THE_BEST = 38, 7  # in points of that grid
+# One huge effect sets the top of a grid, and can leave the others below its usual end.
+DEEPEST = 1e-7
+DEEP_TOLERANCE = 1e-4  # what float64 can certify down there, on collinear columns
+STILL_FALLING = 0.99  # the most that is left of the error after PAST_THE_BEST points
 # Candidates that differ by rounding alone are tied.
 ROUNDING = 1e-9
 MAX_RIDGE_SIDE = 5_000
@@ -110,6 +114,15 @@ def tuning_grid(
     return grid * (1 + ROUNDING) if grid[0] else np.ones(1)
 
 
+def deepened(alphas: Floats, end: float) -> Floats:
+    """A log-spaced grid, continued at its own spacing if it stops short of `end`."""
+    if len(alphas) < 2 or end >= alphas[-1]:
+        return alphas
+    step = alphas[1] / alphas[0]
+    count = np.ceil(np.log(end / alphas[-1]) / np.log(step))
+    return np.append(alphas, alphas[-1] * step ** np.arange(1, count + 1))
+
+
 def cross_validated_lasso(
     X: Any,
     y: Floats,
@@ -124,7 +137,7 @@ def cross_validated_lasso(
     """The lasso tuned for prediction.
 
     The smallest penalties cost the most by far, so they are tried only if the error has not
-    clearly turned upwards before them.
+    clearly turned upwards before them; and those past GRID_DEPTH only while it still falls.
     """
     problem: dict[str, Any] = dict(standardize=standardize, weights=weights)
     alphas = tuning_grid(X, y, fit_intercept, sample_weight=sample_weight, **problem)
@@ -137,6 +150,10 @@ def cross_validated_lasso(
     model.set_params(**problem, **parameters).fit(X, y, sample_weight)
     if np.count_nonzero(model.alphas_ < model.alpha_min_) < PAST_THE_BEST:
         model.set_params(alphas=alphas).fit(X, y, sample_weight)
+        errors = model.mse_mean_[-PAST_THE_BEST:]
+        if errors[-1] < STILL_FALLING * errors[0]:
+            model.set_params(alphas=deepened(alphas, DEEPEST * alphas[0]), tol=DEEP_TOLERANCE)
+            model.fit(X, y, sample_weight)
     return model
 
 

@@ -91,9 +91,22 @@ def test_full_columns_of_large_mean_in_a_sparse_design_change_no_slope(estimator
 def test_the_grid_ignores_what_an_unpenalised_column_explains():
     X, _, _, _ = draw(1)
     y = 1e4 * X[:, 0] + X[:, 1] - X[:, 2] + 0.1 * X[:, -1]
-    for kind in (LassoCV, ElasticNetCV, LassoIC, StabilitySelection):
+    for kind in (LassoCV, ElasticNetCV, LassoIC, AdaptiveLasso, StabilitySelection):
         model = kind(weights=np.arange(11) > 0).fit(X[:, :-1], y)
         assert model.coef_[1:3] == pytest.approx([1, -1], abs=0.05)
+
+
+@pytest.mark.parametrize("huge", [300, 1e5])
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    "estimator",
+    [RelaxedLasso(), AdaptiveLasso(), GaussDantzig(), LassoIC(), StabilitySelection(n_selected=3)],
+    ids=str,
+)
+def test_one_huge_effect_hides_no_other(estimator, seed, huge):
+    X, _, _, _ = draw(seed)
+    y = huge * X[:, 0] + X[:, 1] - X[:, 2] + 0.1 * X[:, -1]
+    assert estimator.fit(X[:, :-1], y).coef_[1:3] == pytest.approx([1, -1], abs=0.1)
 
 
 def test_gauss_dantzig_seldom_keeps_noise_among_few_columns():
