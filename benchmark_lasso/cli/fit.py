@@ -20,7 +20,7 @@ lazy from benchmark_lasso.report.answer import (
 lazy from benchmark_lasso.tables.files import load_file
 lazy from benchmark_lasso.tables.options import FileOptions
 
-DEFAULT_METHOD = "lasso-1se"
+DEFAULT_METHOD = "adaptive-lasso"
 
 
 @click.command()

@@ -9,6 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold
 
+from benchmark_lasso.estimators.information import LassoIC
+from benchmark_lasso.estimators.lasso import Lasso
+from benchmark_lasso.estimators.lasso_cv import LassoCV
 from benchmark_lasso.estimators.stability import StabilitySelection, affordable_size
 from benchmark_lasso.inference.copies import near_copies
 from benchmark_lasso.inference.splitting import split_p_values
@@ -45,10 +48,11 @@ def find_answer(
     kept = _features(table, keep)
     weights = 1.0 - np.isin(np.arange(len(names)), kept)
     fit = partial(fit_method, keep=kept, standardize=standardize)
+    (chosen,) = (fit(method, X, y) for _ in progress("model", [method]))
     # The page draws the lasso whatever the method.
-    wanted = [method] if method in ("lasso-cv", "lasso-1se") else [method, "lasso-1se"]
-    fits = [fit(name, X, y) for name in progress("model", wanted)]
-    chosen, lasso = fits[0], fits[-1].model
+    lasso = getattr(chosen.model, "first_stage_", chosen.model)
+    if not isinstance(lasso, LassoCV):
+        (lasso,) = (fit(name, X, y).model for name in progress("lasso", ["lasso-cv"]))
     drawn = lasso.alphas_[lasso.alphas_ >= PATH_END * lasso.alpha_min_]
     path = lasso_path(X, y, alphas=drawn, weights=weights, standardize=standardize)
 
@@ -78,7 +82,7 @@ def find_answer(
         standardized=standardize,
         variables=variables.assign(near_copies=_stand_ins(X, variables)),
         intercept=chosen.intercept,
-        alpha=chosen.model.alpha_ if chosen.model is lasso else None,
+        alpha=chosen.model.alpha_ if isinstance(chosen.model, Lasso | LassoCV | LassoIC) else None,
         lasso=lasso,
         path=path.coefs,
         stability=stability,

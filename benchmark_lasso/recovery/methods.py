@@ -60,7 +60,11 @@ METHODS = {
         takes_weights=True,
     ),
     "relaxed-lasso": Method("The cross-validated relaxed lasso.", "relaxed_lasso"),
-    "adaptive-lasso": Method("The cross-validated adaptive lasso.", "adaptive_lasso"),
+    "adaptive-lasso": Method(
+        "A second cross-validated lasso, which spares the effects that the first found large.",
+        "adaptive_lasso",
+        takes_weights=True,
+    ),
     "stability-selection": Method(
         "Least squares on the variables that the lasso selects on most halves of the rows.",
         "stability_selection",

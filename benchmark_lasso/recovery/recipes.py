@@ -80,8 +80,12 @@ def relaxed_lasso(X: Any, y: np.ndarray, fit_intercept: bool) -> Any:
     return RelaxedLasso(fit_intercept=fit_intercept, standardize=False).fit(X, y)
 
 
-def adaptive_lasso(X: Any, y: np.ndarray, fit_intercept: bool, first_stage: Any = "lasso") -> Any:
-    model = AdaptiveLasso(first_stage=first_stage, fit_intercept=fit_intercept, standardize=False)
+def adaptive_lasso(
+    X: Any, y: np.ndarray, fit_intercept: bool, first_stage: Any = "lasso", weights: Any = None
+) -> Any:
+    model = AdaptiveLasso(
+        first_stage=first_stage, fit_intercept=fit_intercept, standardize=False, weights=weights
+    )
     return model.fit(X, y)
 
 

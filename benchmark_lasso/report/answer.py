@@ -102,11 +102,11 @@ class Answer:
 
 
 def surest_first(variables: pd.DataFrame) -> pd.DataFrame:
-    """The significant by p-value, then the selected and then the rest, by stability and size."""
+    """The significant by p-value, then the selected or stable and then the rest, by stability."""
     keys = [
         -(variables["coefficient"] * variables["scale"]).abs(),
         -variables["stability"],
-        variables["coefficient"] == 0,
+        (variables["coefficient"] == 0) & (variables["stability"] <= 0.5),
         variables["p_value"].where(variables["p_value"] <= LEVEL, 1.0),
     ]
     return variables.iloc[np.lexsort(keys)]

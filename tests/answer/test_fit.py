@@ -45,10 +45,10 @@ def printed(name, text):
     return float(re.search(rf"{name} (?:= )?(-?\d[\d.e+-]*\d)", text)[1])
 
 
-@pytest.mark.parametrize("standardize", [True, False])
-def test_coefficients_are_the_lassos_in_the_tables_units(fit, table, standardize):
+@pytest.mark.parametrize(("method", "standardize"), [("lasso-1se", True), ("lasso-ebic", False)])
+def test_coefficients_are_the_lassos_in_the_tables_units(fit, table, method, standardize):
     table = table.drop(columns="site")
-    text, found = fit(table, *[] if standardize else ["--no-standardize"])
+    text, found = fit(table, "--method", method, f"--{'' if standardize else 'no-'}standardize")
     X, y = table.drop(columns="outcome"), table["outcome"]
     scales = StandardScaler().fit(X).scale_ if standardize else 1
     lasso = Lasso(printed("alpha", text), tol=1e-12).fit(X / scales, y)
@@ -72,7 +72,7 @@ def test_a_wide_table_names_its_effects_and_its_held_out_error_is_honest(fit):
     assert "None is significant" in text and printed("R²", text) < 0.05
 
 
-@pytest.mark.parametrize("method", ["lasso-1se", "gauss-dantzig", "stability-selection"])
+@pytest.mark.parametrize("method", ["adaptive-lasso", "gauss-dantzig", "stability-selection"])
 def test_kept_columns_are_fitted_by_least_squares(fit, table, method):
     _, found = fit(table, "--keep", "site", "--keep", "age", "--method", method)
     X = pd.get_dummies(table, prefix_sep="=").rename(columns={MARKUP: f"'{MARKUP}"})[found.index]
