@@ -25,7 +25,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "numeric": dict(
         metavar="COLUMN",
         multiple=True,
-        help="Use a column of numbers as it is, though it looks like an identifier. Repeatable.",
+        help="Use a column as numbers, even if it looks like an identifier. Repeatable.",
     ),
     "impute": dict(
         is_flag=True, default=None, help="Fill gaps with the median, or with a label of their own."

@@ -26,8 +26,8 @@ class PinnedFile:
 
     def read(self) -> bytes:
         cached = cache_folder() / PurePosixPath(self.url).name
-        for path in filter(None, (cached, self.installed)):
-            if (content := self._checked(Path(path))) is not None:
+        for path in cached, Path(self.installed or cached):
+            if (content := self._checked(path)) is not None:
                 return content
         cached.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=cached.parent) as scratch:

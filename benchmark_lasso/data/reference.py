@@ -82,9 +82,9 @@ def _mice(bed: bytes, fam: bytes) -> Problem:
     y = pd.read_csv(io.BytesIO(fam), sep="\t", header=None)[5].to_numpy()
     # PLINK packs a marker's mice four to a byte: 0, 2 and 3 count alleles, and 1 is unknown.
     packed = np.frombuffer(bed, np.uint8, offset=3).reshape(-1, -(-y.size // 4), 1)
-    codes = (packed >> np.uint8([0, 2, 4, 6]) & 3).reshape(len(packed), -1)
+    codes = (packed >> np.arange(0, 8, 2, dtype=np.uint8) & 3).reshape(len(packed), -1)
     measured = np.flatnonzero(np.isfinite(y))
-    return _standardized(np.int8([2, 0, 1, 0])[codes[:, measured]].T), y[measured]
+    return _standardized(np.array([2, 0, 1, 0], np.int8)[codes[:, measured]].T), y[measured]
 
 
 def _riboflavin(workspace: bytes) -> Problem:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 lazy from scipy.io import loadmat
 lazy from sklearn.datasets import load_svmlight_file
 
+from benchmark_lasso.tables.matrices import column_names
 from benchmark_lasso.tables.options import FileOptions
 from benchmark_lasso.tables.table import Table, listed, matches, numbered
 from benchmark_lasso.tables.typed_tables import choose_part, from_columns, read_r_objects
@@ -59,7 +61,10 @@ def read_matlab(stream: BinaryIO, options: FileOptions) -> Content:
 
 def read_r(stream: BinaryIO, options: FileOptions) -> Content:
     # The library seeks a real file's name, which a compressed stream may lack.
-    content = read_r_objects(io.BytesIO(stream.read()))
+    return _from_object(read_r_objects(io.BytesIO(stream.read())), options)
+
+
+def _from_object(content: Any, options: FileOptions) -> Content:
     return _from_named(content, options) if isinstance(content, dict) else _from_array(content)
 
 
@@ -71,40 +76,36 @@ def _from_array(array: Any) -> Table:
         raise ValueError(f"The file must hold a matrix, but its shape is {np.shape(array)}.")
     if sparse.issparse(array):
         raise ValueError("The file holds a sparse matrix, but no response y.")
-    names = numbered(array.shape[1])
-    if hasattr(array, "coords") and array.dims[1] in array.coords:  # R's column names
-        names = list(array.coords[array.dims[1]].values)
+    names = column_names(array) or numbered(array.shape[1])
     return from_columns(dict(zip(names, np.asarray(array).T, strict=True)))
 
 
 def _from_named(arrays: Mapping[str, Any], options: FileOptions) -> Content:
-    """A matrix and its response; or vectors, as a table's columns; or one part that holds these."""
-    names = [str(name) for name in arrays]
-    matrices = [n for n in names if np.ndim(arrays[n]) == 2 and arrays[n].shape[1] > 1]
-    if found := matches(options.target or "y", names):
-        target = names[found[0]]
-        y = arrays[target]
-        designs = [names[i] for i in matches("X", names)] or [
-            name for name in matrices if arrays[name].shape[0] in np.shape(y)[:1] and name != target
+    """A matrix and its response; or one part that holds the data; or a table's columns."""
+    arrays = {str(name): array for name, array in arrays.items()}
+    names, target = list(arrays), options.target or "y"
+    shapes = {name: np.shape(array) for name, array in arrays.items()}
+    matrices = [name for name, shape in shapes.items() if len(shape) == 2]
+    if found := matches(target, names):
+        y = arrays[response := names[found[0]]]
+        designs = [matrices[i] for i in matches("X", matrices)] or [
+            n for n in matrices if shapes[n][:1] == shapes[response][:1] != () and shapes[n][1] > 1
         ]
-        if designs := [name for name in designs if np.ndim(arrays[name]) == 2]:
-            X = arrays[
-                choose_part("array", names, designs, options.sheet if len(designs) > 1 else None)
-            ]
-            y = y.toarray() if sparse.issparse(y) else y
-            return X if sparse.issparse(X) else np.asarray(X), np.asarray(y)
-    parts = [name for name in names if isinstance(arrays[name], dict)]
-    if not found and (parts or (len(names) == 1 and not matches("X", names)) or options.sheet):
-        likely = (
-            [n for n in parts if matches(options.target or "y", [*arrays[n]])] or parts or names
-        )
-        part = arrays[choose_part("object", names, likely, options.sheet)]
-        return _from_named(part, options) if isinstance(part, dict) else _from_array(part)
-    vectors = {name: arrays[name] for name in names if np.ndim(arrays[name]) > 0}
-    if matrices or len({len(vector) for vector in vectors.values()}) != 1:
-        shapes = [f"{name} {np.shape(arrays[name])}" for name in names]
+        if designs := [name for name in designs if name != response]:
+            X = arrays[choose_part("array", names, designs, options.sheet)]
+            return X, y.toarray() if sparse.issparse(y) else np.asarray(y)
+    elif (parts := [name for name in names if isinstance(arrays[name], dict)]) or (
+        options.sheet or (len(names) == 1 and not matches("X", names))
+    ):
+        likely = [name for name in parts if matches(target, [*map(str, arrays[name])])]
+        part = arrays[choose_part("object", names, likely or parts or names, options.sheet)]
+        return _from_object(part, replace(options, sheet=None))
+    vectors = {
+        name: arrays[name] for name in names if shapes[name] and shapes[name][1:] in [(), (1,)]
+    }
+    if {*matrices} - {*vectors} or len({shapes[name][0] for name in vectors}) != 1:
         raise ValueError(
             "The file must hold X and y, a matrix and the vector that --target names, or vectors "
-            f"of one length. It holds: {listed(shapes) or 'nothing'}."
+            f"of one length. It holds: {listed([f'{n} {shapes[n]}' for n in names]) or 'nothing'}."
         )
-    return from_columns({n: v.ravel() if np.ndim(v) == 2 else v for n, v in vectors.items()})
+    return from_columns({n: np.ravel(v) if n in matrices else v for n, v in vectors.items()})

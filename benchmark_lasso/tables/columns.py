@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_lasso.tables.numerals import without_words
+from benchmark_lasso.tables.gaps import MISSING_LABEL
+from benchmark_lasso.tables.numerals import may_contain, without_words
 from benchmark_lasso.tables.refusal import Doubt, Problem
 from benchmark_lasso.tables.table import MISSING_WORDS, Column, loosely, quoted
 from benchmark_lasso.tables.units import has_several_units, is_date
@@ -32,16 +33,19 @@ class Variable:
     values: np.ndarray
     levels: list[str] | None = None
 
-    def has_one_value(self, rows: np.ndarray | slice = slice(None)) -> bool:
-        return bool(np.nanmin(self.values[rows]) == np.nanmax(self.values[rows]))
+    def has_one_value(self, rows: np.ndarray, gap_is_a_value: bool) -> bool:
+        values = self.values[rows]
+        if gap_is_a_value and 0 < np.isnan(values).sum() < values.size:
+            return False
+        return not np.fmin.reduce(values) < np.fmax.reduce(values)
 
     def keep(self, rows: np.ndarray) -> None:
-        """Keep only these rows, and the levels that occur in them."""
+        """Keep only these rows, and the levels that occur in them. A gap becomes a level."""
         if not rows.all():
             self.values = self.values[rows]
         if self.levels is not None:
             codes, self.values = np.unique(self.values, return_inverse=True)
-            self.levels = [self.levels[int(code)] for code in codes]
+            self.levels = [self.levels[int(c)] if c >= 0 else MISSING_LABEL for c in codes]
 
 
 def as_labels(column: Column, rows: np.ndarray, gaps: tuple[str, ...] = ("",)) -> Variable:
@@ -52,6 +56,9 @@ def as_labels(column: Column, rows: np.ndarray, gaps: tuple[str, ...] = ("",)) -
         text = numbers if text is None else pc.coalesce(text, numbers)
     assert text is not None
     text = without_words(text.take(rows), gaps)
+    if gaps is MISSING_WORDS and not may_contain(text, "+"):  # beside a plus, a dash is a minus
+        text = without_words(text, ["-"])
+    text = pc.utf8_normalize(text, "NFC")
     distinct = pc.unique(text).drop_null().sort()
     codes = pc.index_in(text, distinct).cast(pa.float64()).to_numpy()
     levels = distinct.to_pylist()
@@ -63,7 +70,9 @@ def as_labels(column: Column, rows: np.ndarray, gaps: tuple[str, ...] = ("",)) -
     return Variable(column.name, codes, levels)
 
 
-def interpret(column: Column, rows: np.ndarray, row_numbers: np.ndarray) -> Variable:
+def interpret(
+    column: Column, rows: np.ndarray, row_numbers: np.ndarray, is_numeric: bool
+) -> Variable:
     """Numbers, among which a few stray words are gaps; or else labels."""
     if column.numbers is None:
         return as_labels(column, rows, MISSING_WORDS)
@@ -72,7 +81,7 @@ def interpret(column: Column, rows: np.ndarray, row_numbers: np.ndarray) -> Vari
     if is_number.all():
         return Variable(column.name, values)
     numeric = Variable(column.name, np.where(is_number, values, np.nan))
-    if column.text is None:
+    if column.text is None or is_numeric:
         return numeric
 
     others = rows[~is_number]
@@ -130,15 +139,18 @@ def vet_labels(variable: Variable, is_declared: bool) -> str | None:
         raise _ask(variable.name, f"{text}, or pass --exclude or --categorical.", option)
     if _is_identifier(variable):
         return "an identifier"
-    # 'Male' and 'male' are one category, but 'Aa' and 'aa' are two.
-    spellings: dict[str, str] = {}
-    for level in () if is_declared else levels:
-        if (first := spellings.setdefault(loosely(level), level)) != level:
-            text = f"has both {quoted(first)} and {quoted(level)}. Spell them alike"
-            raise _ask(
-                variable.name, f"{text}, or keep them apart with --categorical.", "categorical"
-            )
+    if not is_declared:
+        check_spelling(variable)
     return None
+
+
+def check_spelling(variable: Variable) -> None:
+    """'Male' and 'male' are one category, but 'Aa' and 'aa' are two."""
+    spellings: dict[str, str] = {}
+    for level in variable.levels or ():
+        if (first := spellings.setdefault(loosely(level).rstrip("."), level)) != level:
+            text = f"has both {quoted(first)} and {quoted(level)}. Spell them alike"
+            raise _ask(variable.name, f"{text}, or pass --categorical.", "categorical")
 
 
 def mark_missing_codes(variable: Variable) -> None:

@@ -59,7 +59,8 @@ def read_delimited(stream: BinaryIO, options: FileOptions) -> Table:
         return _read_cells(stream, encoding, layout, max(map(len, first_lines)))
     except UnicodeError:
         text = f"The file is not {encoding} text. Name its encoding with --encoding."
-        raise Doubt(Problem(text, ("encoding", "cp1252"))) from None
+        guess = "cp1252" if encoding == "utf-8" else "latin-1"
+        raise Doubt(Problem(text, ("encoding", guess))) from None
 
 
 @contextmanager
@@ -95,6 +96,8 @@ def _try_separator(lines: list[str], separator: str, options: FileOptions) -> _L
     is_aligned = separator in _ALIGNED_CELL
     if is_aligned:
         lines = [_tabbed(line, separator) for line in lines]
+    # NumPy and gnuplot write the header as a comment.
+    lines = [re.sub(r"^#[ \t]" if is_aligned else r"^# ", "", line) for line in lines]
     reader = csv.reader(lines, delimiter="\t" if is_aligned else separator)
     rows, ends = [], [0]
     with suppress(csv.Error):  # a whole line came out as one enormous cell
@@ -106,7 +109,8 @@ def _try_separator(lines: list[str], separator: str, options: FileOptions) -> _L
         return None
     names = [name.strip('"') for name in header.names]
     data = [row for row in rows[header.end :] if any(row)]
-    if _has_row_names(data, len(names), separator == "," and '"' not in lines[0]):
+    commas_may_be_decimal = separator == "," and not re.search('[".]', "".join(lines))
+    if has_row_names := _has_row_names(data, len(names), commas_may_be_decimal):
         names.insert(0, "")
     # Rows may end in more or fewer bare separators than the header does.
     named_width = max(position for position, name in enumerate(names, 1) if name or position == 1)
@@ -117,9 +121,11 @@ def _try_separator(lines: list[str], separator: str, options: FileOptions) -> _L
         options.target is not None and bool(matches(options.target, names)),
         2 * len(fitting) > len(data),
         numeric_share > 0,
-        not is_aligned,
+        not (is_aligned or has_row_names),
         numeric_share,
         len(fitting),
+        not has_row_names,
+        not is_aligned,
     )
     return _Layout(separator, header, (names + [""] * width)[:width], ends[header.end], merit)
 

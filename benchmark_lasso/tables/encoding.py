@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -10,18 +11,20 @@ from scipy import sparse
 from benchmark_lasso.tables.columns import (
     Variable,
     as_labels,
+    check_spelling,
     interpret,
     mark_missing_codes,
     vet_labels,
     vet_numbers,
 )
-from benchmark_lasso.tables.gaps import MISSING_LABEL, Gaps, complete_rows, counted, rows_to_keep
+from benchmark_lasso.tables.gaps import MISSING_LABEL, Gaps, counted, rows_to_keep
 from benchmark_lasso.tables.loaded import IMPUTED, LEFT_OUT, ROWS_DROPPED, Loaded
 from benchmark_lasso.tables.matrix import Matrix
-from benchmark_lasso.tables.numerals import read_numbers
+from benchmark_lasso.tables.numerals import read_numbers, release_memory
 from benchmark_lasso.tables.options import FileOptions
 from benchmark_lasso.tables.refusal import Doubt, Problem
-from benchmark_lasso.tables.rows import filled_rows, is_empty, summary_rows
+from benchmark_lasso.tables.rows import filled_rows, is_empty
+from benchmark_lasso.tables.summaries import summary_rows
 from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_all, quoted
 
 _SPARSE_BELOW = 0.1  # the density under which an encoded table is stored sparse
@@ -45,7 +48,7 @@ class _Encoder:
         self.names = [column.name for column in table.columns]
         self.target = _locate_target(options.target, self.names)
         self.categorical = locate_all(options.categorical, self.names)
-        self.kept = locate_all(options.numeric, self.names) | self.categorical
+        self.vouched = locate_all(options.numeric, self.names) | self.categorical
         self.left_out = dict.fromkeys(locate_all(options.exclude, self.names), "excluded")
         if self.target in self.left_out:
             raise ValueError(f"The target, {quoted(self.names[self.target])}, is excluded.")
@@ -60,7 +63,8 @@ class _Encoder:
         numeric = [
             table.columns[p]
             for p in used
-            if p not in self.categorical and (p == self.target or not table.columns[p].is_labels)
+            if p not in self.categorical
+            and (p == self.target or p in self.vouched or not table.columns[p].is_labels)
         ]
         read_numbers(table, numeric, self.options.decimal_mark)
         pa.default_memory_pool().release_unused()
@@ -101,48 +105,50 @@ class _Encoder:
 
     def _interpret(self, used: list[int]) -> None:
         problems: list[Problem] = []
+        keeping: list[Problem] = []  # the advice if excluding would leave no feature
         for position in used:
             column = self.table.columns[position]
             try:
                 self._admit(position, column)
             except Doubt as doubt:
+                [problem] = doubt.problems
                 if position == self.target:
-                    raise ValueError(
-                        doubt.problems[0].text.partition(", or pass")[0] + "."
-                    ) from None
-                problems += doubt.problems
+                    raise ValueError(problem.text.partition(", or pass")[0] + ".") from None
+                option = "categorical" if column.numbers is None else "numeric"
+                problems.append(problem)
+                keeping.append(Problem(problem.text, (option, column.name)))
             column.text = column.numbers = None
-        if problems and not self.variables.keys() - {self.target}:
-            # Excluding them all would leave nothing.
-            problems = [replace(p, remedy=("numeric", p.remedy[1])) for p in problems if p.remedy]
         if problems:
-            raise Doubt(*problems)
+            raise Doubt(*(problems if self.variables.keys() - {self.target} else keeping))
 
     def _admit(self, position: int, column: Column) -> None:
         if position in self.categorical:
             variable = as_labels(column, self.rows)
+        elif position in self.vouched and column.numbers is None:
+            raise ValueError(f"Column {quoted(column.name)} holds no number, so it is not numeric.")
         elif column.is_labels and column.numbers is None:
             variable = as_labels(column, self.rows, ("", "?"))
         else:
-            variable = interpret(column, self.rows, self.table.row_numbers)
+            variable = interpret(
+                column, self.rows, self.table.row_numbers, position in self.vouched
+            )
         reason = "empty" if np.isnan(variable.values).all() else self._vet(position, variable)
-        missing = np.flatnonzero(np.isnan(variable.values))
         if position == self.target and reason:
             raise ValueError(f"The target, {quoted(column.name)}, has no values.")
-        if missing.size and not (reason or self.options.impute or position == self.target):
-            reason = "one value" if variable.has_one_value() else None
         if reason:
             self.left_out[position] = reason
             return
         self.variables[position] = variable
-        if missing.size:
+        if (missing := np.flatnonzero(np.isnan(variable.values))).size:
             cell = column.cell(self.rows[missing[0]])
             self.gaps[position] = Gaps(column.name, missing, cell, position == self.target)
 
     def _vet(self, position: int, variable: Variable) -> str | None:
-        if position not in self.kept:
-            mark_missing_codes(variable)
-        if position in self.kept or position == self.target:
+        if position in self.vouched:
+            return None
+        mark_missing_codes(variable)
+        if position == self.target:
+            check_spelling(variable)
             return None
         if position in self.unnamed:
             is_first = all(p in self.margins for p in range(position))
@@ -154,39 +160,37 @@ class _Encoder:
             return vet_numbers(variable)
         return vet_labels(variable, self.table.columns[position].is_labels)
 
-    def _settle_gaps(self) -> list[str]:
-        # A column that the dropped rows would leave with one value must not cost any.
-        while self.options.drop_missing and not self.options.impute:
-            complete = complete_rows(list(self.gaps.values()), self.rows.size)
-            if complete.sum() < max(2, self.rows.size / 2):
-                break
-            idle = (
-                p
-                for p in self.gaps
-                if p != self.target and self.variables[p].has_one_value(complete)
-            )
-            if (position := next(idle, None)) is None:
-                break
+    def _leave_out_idle(self, rows: np.ndarray, most: int | None = None) -> bool:
+        """Leave out labels, and numbers with gaps, that have one value in these rows."""
+        idle = (
+            position
+            for position, variable in self.variables.items()
+            if position != self.target
+            and (position in self.gaps or variable.levels)
+            and variable.has_one_value(rows, gap_is_a_value=self.options.impute)
+        )
+        for position in (found := list(islice(idle, most))):
             self.left_out[position] = "one value"
-            del self.variables[position], self.gaps[position]
+            del self.variables[position]
+            self.gaps.pop(position, None)
+        return bool(found)
 
+    def _settle_gaps(self) -> list[str]:
+        """No row is lost to a column that is then left out."""
+        self._leave_out_idle(np.ones(self.rows.size, dtype=bool))
         row_numbers = self.table.row_numbers[self.rows]
-        kept, note = rows_to_keep(list(self.gaps.values()), row_numbers, self.options)
+        while True:
+            kept, note = rows_to_keep(list(self.gaps.values()), row_numbers, self.options)
+            if kept.all() or not self._leave_out_idle(kept, most=1):
+                break
         self.rows = self.rows[kept]
-        for position, variable in list(self.variables.items()):
-            gaps = self.gaps.pop(position, None)
-            missing = np.flatnonzero(np.isnan(variable.values[kept])) if gaps else np.empty(0)
-            if variable.levels and missing.size:
-                variable.values = np.nan_to_num(variable.values, nan=len(variable.levels))
-                variable.levels.append(MISSING_LABEL)
+        for variable in self.variables.values():
             variable.keep(kept)
-            if position != self.target and (
-                missing.size == self.rows.size or len(variable.levels or ()) == 1
-            ):
-                self.left_out[position] = "one value"
-                del self.variables[position]
-            elif gaps and missing.size:
-                self.gaps[position] = replace(gaps, rows=missing)
+        self.gaps = {
+            position: replace(gaps, rows=gaps.rows[kept[gaps.rows]])
+            for position, gaps in self.gaps.items()
+            if kept[gaps.rows].any()
+        }
         return [note] if note else []
 
     def _features(self) -> list[Variable]:
@@ -257,4 +261,5 @@ def _assemble(features: list[Variable]) -> tuple[Matrix, list[tuple[str, str | N
         block = _encoded(features.pop())
         X[:, end - block.shape[1] : end] = block.toarray() if sparse.issparse(block) else block
         end -= block.shape[1]
+        release_memory(len(X))
     return X, origins

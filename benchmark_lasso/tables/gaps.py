@@ -21,13 +21,6 @@ class Gaps:
     in_target: bool = False
 
 
-def complete_rows(gaps: list[Gaps], n_rows: int) -> np.ndarray:
-    complete = np.ones(n_rows, dtype=bool)
-    for column in gaps:
-        complete[column.rows] = False
-    return complete
-
-
 def counted(gaps: list[Gaps]) -> str:
     worst_first = sorted(gaps, key=lambda column: -column.rows.size)
     return listed([f"{column.name}: {column.rows.size:,}" for column in worst_first])
@@ -39,7 +32,9 @@ def rows_to_keep(
     """The rows that stay, and a note on the others. A response is never imputed."""
     n_rows = row_numbers.size
     costly = [column for column in gaps if column.in_target or not options.impute]
-    kept = complete_rows(costly, n_rows)
+    kept = np.ones(n_rows, dtype=bool)
+    for column in costly:
+        kept[column.rows] = False
     if not costly:
         return kept, None
     n_lost = n_rows - kept.sum()

@@ -1,8 +1,8 @@
 """Where a table starts among a file's first rows, and whether its columns have names."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
 
 import numpy as np
 
@@ -19,15 +19,15 @@ type Rows = Sequence[Sequence[str]]
 class Header:
     names: list[str]
     end: int  # the index of the first row of data
-    is_doubtful: bool = False
+    guess: bool | None = None  # set if it is in doubt whether the names are a header
 
     def check(self) -> None:
-        if self.is_doubtful:
+        if self.guess is not None:
             text = (
-                f"Row {self.end} rises evenly, so it could be the columns' names or an "
+                f"Row {self.end} rises from cell to cell, so it could be the columns' names or an "
                 "observation. Say which with --header or --no-header."
             )
-            raise Doubt(Problem(text, ("header", len(self.names) > 3)))
+            raise Doubt(Problem(text, ("header", self.guess)))
 
 
 def count_numerals(row: Sequence[str]) -> int:
@@ -42,39 +42,31 @@ def find_header(rows: Rows, options: FileOptions) -> Header | None:
         return None
     typical = int(np.quantile(counts, 0.5, weights=counts, method="inverted_cdf"))
     full = [index for index, count in enumerate(filled) if count >= max(2, typical / 2)]
-    if options.header is not False and (naming := _naming_rows(rows, full, typical, options)):
-        index = max(naming, key=filled.__getitem__)
-        return Header(list(rows[index]), index + 1)
-
-    # Row labels have no name, so a header may be one cell short.
-    start = next(i for i in full if filled[i] >= typical - (typical > 2 or rows[i][0] == ""))
+    # Row labels have no name, so a header may be one cell short. A title may have more words.
     is_header = options.header
+    fewest = typical - (is_header is not False)
+    widest = max(len(rows[index]) for index in full[len(full) // 2 :])
+    start = next((index for index in full if fewest <= filled[index] <= widest), full[0])
+
+    # A row that names the target is the header, unless it is data or the name is a column's number.
+    target = options.target or ""
+    if target and is_header is not False and target not in ("0", *numbered(widest + 1)):
+        merits = {
+            index: (min(filled[index], fewest), count_numerals(rows[following]) > 0)
+            for index, following in zip(full, [*full[1:], full[-1]], strict=True)
+            if (index <= start or 2 * count_numerals(rows[index]) < filled[index])
+            and matches(target, rows[index])
+        }
+        if merits:
+            start, is_header = max(merits, key=merits.__getitem__), True
     if is_header is None:
         is_header = _is_header(rows[start], [rows[index] for index in full if index > start][:20])
     if is_header is not False:
-        return Header(list(rows[start]), start + 1, is_doubtful=is_header is None)
+        guess = len(rows[start]) > 3 and (not options.target or options.target in rows[start])
+        return Header(list(rows[start]), start + 1, None if is_header else guess)
     while start and len(rows[start - 1]) == len(rows[start]) and count_numerals(rows[start - 1]):
         start -= 1  # an observation with gaps is no title
     return Header(numbered(len(rows[start])), start)
-
-
-def _naming_rows(rows: Rows, full: list[int], typical: int, options: FileOptions) -> list[int]:
-    """The rows that name the target. Below the first row of data, its name is only a label."""
-    target = options.target
-    if target is None or (target.isdecimal() and int(target) <= len(rows[full[-1]]) + 1):
-        return []  # a column's number could be any cell's value
-    naming = []
-    below_data = below_top = False
-    for index, following in zip_longest(full, full[1:]):
-        n_filled, n_numbers = len(rows[index]) - rows[index].count(""), count_numerals(rows[index])
-        below_data |= n_filled >= typical and 2 * n_numbers >= n_filled
-        heads_numbers = n_numbers == 0 and following and count_numerals(rows[following])
-        if (not (below_top and below_data) or heads_numbers) and matches(target, rows[index]):
-            naming.append(index)
-            if n_filled >= typical - 1:
-                break
-        below_top |= n_filled >= typical
-    return naming
 
 
 def _is_header(row: Sequence[str], below: Rows) -> bool | None:
@@ -90,12 +82,19 @@ def _is_header(row: Sequence[str], below: Rows) -> bool | None:
         is_like_data |= bool(is_numeral(cell)) or cell in column
     if not is_like_data:
         return True
-    # Years and wavelengths rise evenly, and so do the names that pandas gives: 0, 1, 2.
-    numbers = [int(cell) if cell.isdecimal() else np.nan for cell in row if is_numeral(cell)]
-    steps = {after - before for before, after in pairwise(numbers)}
-    if len(steps) != 1 or not steps.pop() > 0:
-        return False
-    if numbers[:2] == [0, 1]:
-        has_fractions = any("." in cell for cells in below for cell in cells)
-        return True if len(numbers) > 2 or has_fractions else None
-    return None if len(numbers) > 2 else False
+    # Years and wavelengths rise along a row, and so do the names that pandas gives: 0, 1, 2.
+    numerals, steps = list(filter(is_numeral, row)), _rises(row)
+    if steps.size and numerals == ["0", *numbered(steps.size)]:
+        return steps.size > 1 or any("." in cell for cells in below for cell in cells) or None
+    is_even = steps.size > 1 and np.allclose(steps, steps[0])
+    is_unusual = steps.size > 4 and not any(_rises(cells).size for cells in below)
+    return None if is_even or is_unusual else False
+
+
+def _rises(row: Sequence[str]) -> np.ndarray:
+    """The steps between a row's numbers, or nothing unless they all go up."""
+    with suppress(ValueError):
+        steps = np.diff([float(cell.replace(",", ".")) for cell in filter(is_numeral, row)])
+        if (steps > 0).all():
+            return steps
+    return np.empty(0)

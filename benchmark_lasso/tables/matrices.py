@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.impute import SimpleImputer
 
 from benchmark_lasso.tables.gaps import MISSING_LABEL, Gaps, counted, rows_to_keep
 from benchmark_lasso.tables.loaded import IMPUTED, ROWS_DROPPED, Loaded
@@ -15,10 +16,18 @@ from benchmark_lasso.tables.table import numbered
 MOST_EMPTY_COLUMNS = 5_000_000
 
 
+def column_names(X: Any) -> list[str] | None:
+    """Of the matrices that are read, only R's have any."""
+    has_names = hasattr(X, "dims") and X.dims[1] in X.coords
+    return list(map(str, X[X.dims[1]].values)) if has_names else None
+
+
 def check_matrix(X: Any, y: Any, options: FileOptions) -> Loaded:
     """Rows and columns are counted from 1 in messages."""
-    if options.exclude or options.categorical:
-        raise ValueError("This data is a matrix: --exclude and --categorical do not apply.")
+    if options.exclude or options.categorical or options.numeric:
+        raise ValueError(
+            "This data is a matrix: --exclude, --categorical and --numeric do not apply."
+        )
     for name, array in (("X", X), ("y", y)):
         if array.dtype.kind not in "biuf":
             raise ValueError(f"{name} must hold real numbers, but its type is {array.dtype}.")
@@ -31,6 +40,7 @@ def check_matrix(X: Any, y: Any, options: FileOptions) -> Loaded:
         )
     if y.shape not in ((X.shape[0],), (X.shape[0], 1)):
         raise ValueError(f"X has {X.shape[0]:,} rows, but y has shape {y.shape}.")
+    names = column_names(X)
     X, y = solver_layout(X), y.astype(float).ravel()
 
     target = options.target or "y"
@@ -41,13 +51,13 @@ def check_matrix(X: Any, y: Any, options: FileOptions) -> Loaded:
     if dropped:
         X, y = X[kept] if sparse.issparse(X) else X.T.compress(kept, axis=1).T, y[kept]
     notes = {"target": target, ROWS_DROPPED: dropped or "none"}
-    origins: list[tuple[str, str | None]] | None = None
+    origins: list[tuple[str, str | None]] = [(name, None) for name in names or ()]
     if options.impute and gaps and (gaps := _gaps(X)):
         notes[IMPUTED] = counted(gaps)
-        origins = [(name, None) for name in numbered(X.shape[1])]
-        origins += [(column.name, MISSING_LABEL) for column in gaps]
-        X = _imputed(X, gaps)
-    return Loaded(X, y, notes, np.flatnonzero(kept) + 1, target, origins)
+        origins = origins or [(name, None) for name in numbered(X.shape[1])]
+        origins += [(origins[int(column.name) - 1][0], MISSING_LABEL) for column in gaps]
+        X = _imputed(X)
+    return Loaded(X, y, notes, np.flatnonzero(kept) + 1, target, origins or None)
 
 
 def _column(X: Matrix, index: int) -> np.ndarray:
@@ -68,14 +78,9 @@ def _gaps(X: Matrix) -> list[Gaps]:
     return gaps
 
 
-def _imputed(X: Matrix, gaps: list[Gaps]) -> Matrix:
+def _imputed(X: Matrix) -> Matrix:
     """X with its gaps set to their column's median, and then an indicator for each such column."""
-    indicators = sparse.lil_matrix((X.shape[0], len(gaps)))
-    for position, column in enumerate(gaps):
-        index = int(column.name) - 1
-        known = np.delete(_column(X, index), column.rows)
-        X[column.rows, index] = np.median(known) if known.size else 0.0
-        indicators[column.rows, position] = 1
-    if sparse.issparse(X):
-        return solver_layout(sparse.hstack([X, indicators]))
-    return solver_layout(np.hstack([X, indicators.toarray()]))
+    values = X.data if sparse.issparse(X) else X
+    values[np.isinf(values)] = np.nan
+    imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+    return solver_layout(imputer.fit_transform(X))

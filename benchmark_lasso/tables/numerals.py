@@ -1,5 +1,6 @@
 """Numbers as people write them: decimal points or commas, and marks between thousands."""
 
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmark_lasso.tables.refusal import Doubt, Problem
-from benchmark_lasso.tables.table import MISSING_WORDS, Column, Table, quoted
+from benchmark_lasso.tables.table import MISSING_WORDS, Column, Table, is_numeral, quoted
 from benchmark_lasso.tables.units import strip_unit
 
 _SPACING = " \u00a0\u202f\u2009'\u2019"  # between thousands, these are never ambiguous
+_LONG = 20_000  # rows, from which handing back a column's memory is worth the time
 _MINUS = "\u2212"
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = rf"^\s*[-+{_MINUS}]?[1-9]\d{{0,2}}[.,]\d{{3}}\s*$"  # 1,234 or 1.234
@@ -36,9 +38,9 @@ def without_words(text: pa.ChunkedArray, words: Sequence[str]) -> pa.ChunkedArra
 
 
 def _cast(text: pa.ChunkedArray) -> np.ndarray | None:
+    if not is_numeral(text[0].as_py() or "0"):  # a cast that fails on every cell is slow
+        return None
     try:
-        # A cast that fails is slow, so try a few cells first.
-        text[:20].cast(pa.float64())
         return text.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None
@@ -61,11 +63,12 @@ def _parse(text: pa.ChunkedArray, decimal: str) -> np.ndarray:
 
 def read_numbers(table: Table, columns: Sequence[Column], decimal: str | None) -> None:
     """Fill in the columns' `numbers`. Text is let go once nothing in it remains to be read."""
-    numerals = [strip_unit(column) for column in columns if column.text is not None]
+    columns = [column for column in columns if column.text is not None]
+    numerals = deque(map(strip_unit, columns))
     decimal = decimal or _choose_decimal(table, numerals)
-    for column in reversed([column for column in columns if column.text is not None]):
+    for column in columns:
         assert column.text is not None
-        stripped = numerals.pop()
+        stripped = numerals.popleft()
         values = _parse(stripped.text, decimal)
         if column.numbers is not None:
             values = np.where(np.isnan(column.numbers), values, column.numbers)
@@ -75,13 +78,21 @@ def read_numbers(table: Table, columns: Sequence[Column], decimal: str | None) -
         column.numbers = _narrowed(values) if n_others < values.size else None
         if is_all_read or not n_others:
             column.text = None
+        release_memory(values.size)
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
     """Counts and codes wait in half the memory until the design is assembled."""
+    # Arrow's memory, unlike NumPy's, can be handed back to the system on request.
+    narrow = np.frombuffer(pa.allocate_buffer(4 * values.size), np.float32)
     with np.errstate(over="ignore"):
-        narrow = values.astype(np.float32)
+        narrow[:] = values
     return narrow if ((narrow == values) | np.isnan(values)).all() else values
+
+
+def release_memory(n_rows: int) -> None:
+    if n_rows >= _LONG:
+        pa.default_memory_pool().release_unused()
 
 
 def _find(table: Table, columns: Sequence[Column], wanted: str, unwanted: str | None) -> str | None:

@@ -1,20 +1,14 @@
-"""Which rows are observations: not the blank ones, notes under the table, or rows of sums."""
+"""Which rows are observations: not the blank ones, nor the notes under the table."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
-from benchmark_lasso.tables.numerals import without_words
 from benchmark_lasso.tables.table import MISSING_WORDS, Column, Table, is_numeral, quoted
 
 _MOST_NOTES = 200
 _NOTE_MARK = re.compile(r"^[#*]|:\s")
-_SUMMARY_LABEL = re.compile(r"((grand |sub-?)?totals?|sum|mean|average):?", re.IGNORECASE)
-_MOST_SUMMARIES = 8  # in one block: sum, mean, median and so on
-_COLUMNS_COMPARED = 12
-_CHANCE = 1e-3  # a row is a summary if an observation would match as well less often than this
-_RARE = 0.05  # the chance given to a value beyond its column's range, or to an odd label
 
 
 def is_empty(column: Column, rows: np.ndarray) -> np.ndarray:
@@ -22,7 +16,8 @@ def is_empty(column: Column, rows: np.ndarray) -> np.ndarray:
     if column.numbers is not None:
         empty &= np.isnan(column.numbers[rows])
     if column.text is not None:
-        empty &= without_words(column.text.take(rows), [""]).is_null().to_numpy()
+        text = column.text if rows.size == len(column.text) else column.text.take(rows)
+        empty &= pc.utf8_is_space(text).fill_null(True).to_numpy()
     return empty
 
 
@@ -89,127 +84,3 @@ def _is_note(cells: list[str], top: list[str], is_ragged: bool, is_set_off: bool
         return is_short and (is_set_off or first.endswith(":"))
     stands_apart = is_set_off and any(map(is_numeral, top))
     return is_ragged or not others or stands_apart or first.endswith(":")
-
-
-def summary_rows(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
-    """Which of `rows` hold sums or means of the others, which would pass for observations."""
-    numeric = [c.numbers for c in columns if c.numbers is not None]
-    if len(numeric) > _COLUMNS_COMPARED:
-        numeric = [
-            numeric[i] for i in np.linspace(0, len(numeric) - 1, _COLUMNS_COMPARED, dtype=int)
-        ]
-    values = np.array([numbers[rows] for numbers in numeric], float).reshape(-1, rows.size).T
-    values[np.isinf(values)] = np.nan
-    worded = [column for column in columns if column.text is not None][:_COLUMNS_COMPARED]
-
-    start, end = 0, rows.size
-    with np.errstate(all="ignore"):
-        while count := _closing_summaries(values[:end], worded, rows[:end]):
-            end -= count
-        if end == rows.size:  # some tables open with their totals
-            start = _closing_summaries(values[::-1], [], rows[::-1], most=1)
-        # Subtotals hide a grand total, which is then what is left over.
-        subtotals = _subtotals(values[start:end]) + start
-    is_summary = np.ones(rows.size, dtype=bool)
-    is_summary[start : subtotals[-1] if subtotals.size else end] = False
-    is_summary[subtotals] = True
-    return is_summary
-
-
-def _closing_summaries(
-    values: np.ndarray, worded: list[Column], rows: np.ndarray, most: int = _MOST_SUMMARIES
-) -> int:
-    """How many of the last rows summarise those above. One of them must be a sum or a mean."""
-    if any(_SUMMARY_LABEL.fullmatch(_new_label(column, rows, -1) or "") for column in worded):
-        return 1
-    sums, counts = np.nansum(values, axis=0), np.isfinite(values).sum(axis=0)
-    for count in range(1, min(most, len(values) - 3) + 1):
-        body, block = values[:-count], values[-count:]
-        sums, counts = sums - np.nan_to_num(block[0]), counts - np.isfinite(block[0])
-        for index, row in enumerate(block, -count):
-            matched = _equals(row, sums, counts) | _equals(row, sums / counts)
-            if not matched.any() or 2 * matched.sum() < np.isfinite(row).sum():
-                continue
-            is_odd = np.isnan(row[counts > 0]).any() or any(
-                _new_label(column, rows, index) is not None and _repeats(column, rows)
-                for column in worded
-            )
-            chance = _chance(row, matched, body) * (_RARE if is_odd else 1)
-            if chance < _CHANCE and _are_statistics(np.delete(block, index, axis=0), body):
-                return count
-    return 0
-
-
-def _new_label(column: Column, rows: np.ndarray, index: int) -> str | None:
-    """The row's cell, if it is no number, and no row above has it."""
-    label = column.cell(rows[index])
-    if is_numeral(label) or rows.size < 3:
-        return None
-    above = (column.cell(row) for row in rows[:index][-200:])
-    return None if label in above else label
-
-
-def _repeats(column: Column, rows: np.ndarray) -> bool:
-    first = [column.cell(row) for row in rows[:50]]
-    return len(set(first)) < len(first)
-
-
-def _last_digit(row: np.ndarray) -> np.ndarray:
-    """The worth of each value's last decimal place, to which a statistic may be rounded."""
-    places = 10.0 ** -np.arange(10)[:, None]
-    is_whole = np.isclose(row / places, np.round(row / places), rtol=1e-12, atol=0)
-    return np.where(is_whole, places, 0).max(axis=0)
-
-
-def _equals(row: np.ndarray, statistic: np.ndarray, n_terms: np.ndarray | int = 1) -> np.ndarray:
-    # A sum of rounded terms strays further from the sum that is shown.
-    digit = _last_digit(row)
-    slack = 0.5 * digit * np.where(digit < 1, np.sqrt(n_terms), 1)
-    return np.abs(row - statistic) <= slack + 1e-9 * np.abs(row)
-
-
-def _chance(row: np.ndarray, matched: np.ndarray, body: np.ndarray) -> float:
-    """Roughly, how often an observation would come as close to these sums or means."""
-    chance = _RARE ** -float((np.isfinite(row) & ~matched).sum() > 0)
-    cells = zip(row[matched], _last_digit(row)[matched], body.T[matched], strict=True)
-    for value, digit, column in cells:
-        low, high, share = np.nanmin(column), np.nanmax(column), np.mean(column == value)
-        if share <= _RARE:  # a common value is no evidence
-            chance *= max(share, digit / (high - low + digit))
-            chance *= 1 if low <= value <= high else _RARE
-    return chance
-
-
-def _are_statistics(block: np.ndarray, body: np.ndarray) -> bool:
-    if not block.size:
-        return True
-    filled = np.ma.masked_invalid(body)
-    statistics = [filled.sum(0), filled.mean(0), filled.min(0), filled.max(0), filled.count(0)]
-    statistics += [np.ma.median(filled, 0), filled.std(0), filled.std(0, ddof=1)]
-    statistics += [filled.var(0), filled.var(0, ddof=1)]
-    return all(
-        any((_equals(row, np.ma.filled(value, 0)) | np.isnan(row)).all() for value in statistics)
-        for row in block
-    )
-
-
-def _subtotals(values: np.ndarray) -> np.ndarray:
-    """Rows that close groups with their sums: two or more, down to the table's end or its total."""
-    found: list[int] = []
-    start, reach = 0, 16
-    while start < len(values) and values.shape[1] and reach < 20_000:
-        window = values[start : start + reach]
-        above = np.nancumsum(window, axis=0) - np.nan_to_num(window)
-        is_sum = np.isclose(window, above, rtol=1e-9, atol=0) & (window != 0)
-        closes = 2 * is_sum.sum(axis=1) > np.isfinite(window).sum(axis=1)
-        closes[: 1 if found else 2] = False
-        if closes.any():
-            found.append(start + int(closes.argmax()))
-            start, reach = found[-1] + 1, 16
-        else:
-            reach *= 4
-    rest = values[start:]
-    is_total = len(rest) == 1 and _equals(rest[0], np.nansum(values[found], axis=0)).any()
-    # Repeated rows look like groups of one.
-    is_grouped = len(found) > 1 and 3 * len(found) <= start and (is_total or not len(rest))
-    return np.array(found if is_grouped else [], dtype=int)

@@ -11,10 +11,13 @@ import pyarrow as pa
 
 # What R, pandas, Weka, SAS, databases and spreadsheets write for "no value".
 MISSING_WORDS = (
-    *("", "?", ".", "NA", "N/A", "n/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", "\\N"),
+    *("", "?", "??", ".", "..", "...", "--", "---", "\u2013", "\u2014", "\\N", "<NA>", "NA", "na"),
+    *("N/A", "N/a", "n/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "NULL", "Null", "null"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
 )
-is_numeral = re.compile(r"[-+\u2212]?[\d.,]*\d\.?(e[-+]?\d+)?", re.IGNORECASE).fullmatch
+is_numeral = re.compile(
+    r"[-+\u2212]?(\d{1,3}([ \xa0]\d{3})+([.,]\d+)?|[\d.,]*\d\.?(e[-+]?\d+)?)", re.IGNORECASE
+).fullmatch
 
 
 @dataclass

@@ -73,7 +73,10 @@ def read_stata(stream: BinaryIO, options: FileOptions) -> Table:
 def read_arff(stream: BinaryIO, options: FileOptions) -> Table:
     text = stream.read().decode(options.encoding, errors="backslashreplace").lstrip("\ufeff")
     # The library has no type for dates.
-    content = arff.loads(re.sub(r"(?im)^(@attribute\s+\S+\s+)date\b.*", r"\1string", text))
+    text = re.sub(r"""(?im)^(@attribute\s+('.*?'|".*?"|\S+)\s+)date\b.*""", r"\1string", text)
+    # Weka also takes spaces between values.
+    text = re.sub(r"""(?m)^[^@%{,'"\n]+$""", lambda row: ",".join(row[0].split()), text)
+    content = arff.loads(text)
     columns = []
     by_column = zip(*content["data"], strict=True)
     for (name, kind), cells in zip(content["attributes"], by_column, strict=False):
@@ -84,14 +87,10 @@ def read_arff(stream: BinaryIO, options: FileOptions) -> Table:
 
 def read_r_objects(stream: BinaryIO) -> Any:
     """An .rds file's object, or an .RData file's objects by name."""
-    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "data.frame": _r_frame}
+    # Unlike pandas, a dict can hold a column that is a matrix, as R's frames do.
+    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "data.frame": lambda columns, _: columns}
     with warnings.catch_warnings(action="ignore"):  # of each class that it leaves a plain array
         return rdata.read_rds(stream, constructor_dict=classes)
-
-
-def _r_frame(columns: Mapping[str, Any], _attributes: Any) -> dict[str, Any]:
-    """Unlike pandas, a dict can hold a column that is a matrix, as R's frames do."""
-    return dict(columns)
 
 
 def from_columns(arrays: Mapping[Any, Any]) -> Table:

@@ -151,3 +151,12 @@ def test_no_row_is_lost_to_a_column_that_is_left_out(read, notes):
     loaded = read(table(notes=notes, dose=[3, 1, 4, 1, 5, 9, 2, ""]), drop_missing=True)
     assert loaded.feature_names == ["dose", "x"]
     assert loaded.rows.tolist() == [2, 3, 4, 5, 6, 7, 8]
+
+
+def test_a_long_table_keeps_every_digit(read):
+    """Its columns wait in float32 if they can."""
+    values = np.random.default_rng(0).integers(1, 6, (20_000, 3)) * [1, 1 + 2.0**-30, 1e300]
+    text = pd.DataFrame(values, columns=["a", "b", "y"]).to_csv(index=False)
+    loaded = read(text + "NA,1,1\n", impute=True)
+    assert_array_equal(np.c_[loaded.X[:-1, [0, 2]], loaded.y[:-1]], values)
+    assert loaded.X[-1, :2].tolist() == [3, 1]

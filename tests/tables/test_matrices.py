@@ -3,9 +3,13 @@ from compression import lzma
 
 import numpy as np
 import pytest
+import xarray
 from numpy.testing import assert_array_equal
 from scipy import sparse
 from scipy.io import savemat
+
+from benchmark_lasso.tables.files import load_content
+from benchmark_lasso.tables.options import FileOptions
 
 X = np.array([[1.0, 0, 2], [0, 3, 0], [4, 0, 0], [0, 0, 5]])
 LIBSVM = "1 1:1 3:2\n-1 2:3\n2 1:4\n0 3:5\n"
@@ -105,3 +109,10 @@ def test_bad_archives(read, arrays, message):
 def test_a_mistyped_svmlight_index_is_refused(read):
     with pytest.raises(ValueError, match="the limit is"):
         read("1 1:2\n2 2:1\n3 99999999:1\n", "a.svm")
+
+
+def test_a_matrix_of_r_keeps_its_column_names():
+    genes = xarray.DataArray(X, dims=["dim_0", "dim_1"], coords={"dim_1": ["p53", "myc", "ras"]})
+    loaded = load_content("genes", (genes, Y), FileOptions(standardize=False))
+    assert loaded.feature_names == ["p53", "myc", "ras"]
+    assert_array_equal(loaded.X, X)

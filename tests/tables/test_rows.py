@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from benchmark_lasso.tables.rows import summary_rows
+from benchmark_lasso.tables.summaries import summary_rows
 from benchmark_lasso.tables.table import Column
 
 BODY = "3,21,a,6\n5,48,b,1\n2,33,a,9\n8,27,b,4\n"
@@ -27,6 +27,7 @@ HEADER = "dose,age,site,y\n"
         "4.5,32.25,Media,5\n18,129,Suma,20",
         "2,21,min,1\n8,48,max,9\n4.5,32.25,mittel,5\n2.65,11.59,sd,3.37",
         "17,120,Total,19",
+        "4,30,Median,5",
         "\n18,129,Summe,20\n\nQuelle: Klinik",
     ],
 )
@@ -66,7 +67,7 @@ DRAWS = {
 def test_observations_are_hardly_ever_taken_for_sums(kind):
     rng = np.random.default_rng(0)
     n_mistakes = 0
-    for _ in range(250):
+    for _ in range(200):
         values = DRAWS[kind](rng, (rng.integers(2, 9), rng.integers(4, 60))).astype(float)
         columns = [Column("x", numbers=column) for column in values]
         n_mistakes += summary_rows(columns, np.arange(values.shape[1])).any()

@@ -62,6 +62,13 @@ SAME_TABLE = {
     "spaces and tabs.data": CLEAN.replace(",", " \t", 5).replace(",", " "),
     "spaces and decimal commas.txt": EUROPEAN.replace(";", " "),
     "no extension": CLEAN,
+    "wordy title.txt": "# How y varies by site\n" + CLEAN.replace(",", " "),
+    "savetxt.txt": "# " + CLEAN.replace(",", " "),
+    "savetxt.csv": "# " + CLEAN,
+    "spaces in the header only.txt": CLEAN.replace(",", "\t").replace("t\tsite", "t site"),
+    "spaces.arff": ARFF.partition("@data")[0]
+    + "@data\n"
+    + CLEAN.partition("\n")[2].replace(",", " "),
     "note.csv": CLEAN + "\nSource: the clinic\n",
     "notes.csv": CLEAN + "Source: Smith, 2020,,\n1) provisional,,,\n\nExported,2024\n",
     "long note.csv": CLEAN + "Note: doses, counts, sites, and more\n",
@@ -136,6 +143,11 @@ REFUSED = [
     (CLEAN.replace("-2", "Second week\n-2"), "Row 3 has 1 cells"),
     ("x,y\n3,5,1\n7,5,2\n4,2,3\n", "Row 2 has 3 cells"),
     (CLEAN.replace(",3\n", ',"3\n'), "Row 3, column 'y': a quotation mark is not closed"),
+    (CLEAN.replace("south", "-"), "row 3 holds '-'"),
+    (CLEAN.replace("east", "north."), "both 'north' and 'north.'"),
+    ("x,y\n1,Yes\n2,yes\n", "both 'Yes' and 'yes'"),
+    ("850.5,852.5,854.5\n.1,.7,.3\n", "--header or --no-header"),
+    ("401,404.5,409,411,417,420\n.1,.7,.3,.2,.2,.1\n", "--header or --no-header"),
     (CLEAN.replace("east", "North"), "both 'North' and 'north'"),
     (CLEAN.replace("dose", "y"), "Columns 1 and 4 are both named 'y'"),
     (CLEAN.replace("dose", ""), "Column 1 has no name"),
@@ -207,11 +219,45 @@ def test_a_fault_is_named(read, content, message):
         ('x y\n"a \\"b\\"" 1\nc 2\n', {}, [[0], [1]]),
         ("town name   y\nNew York    1\nOslo        2\nOslo        5\n", {}, [[0], [1], [1]]),
         ("x\ty\nSite 1\t3\nSite 2\t4\n", {}, [[0], [1]]),
+        ("x,y\n+,1\n-,2\n", {}, [[0], [1]]),
+        ("x,y\n\u00e9,1\ne\u0301,2\na,3\n", {}, [[1], [1], [0]]),
+        ("x,y\n0,1.5,2\n7,2.5,4\n", {}, [[1.5], [2.5]]),
+        ("land, y\nHong Kong, 40 430\nPeru, 1 200\n", {}, [[0], [1]]),
+        (
+            "Putts by distance, in feet\n2 14 13\n3 9 5\n4 7 1\n",
+            dict(target=3),
+            [[2, 14], [3, 9], [4, 7]],
+        ),
+        ("My data\n2 14 13\n3 9 5\n", dict(target=3, header=False), [[2, 14], [3, 9]]),
+        ("x,y\n1,1\nlow,2\nhigh,3\n3,4\n", dict(numeric="x", drop_missing=True), [[1], [3]]),
         ("x,y\n-999,1\n3,2\n", dict(numeric="x"), [[-999], [3]]),
     ],
 )
 def test_options_and_conventions(read, content, options, expected):
     assert_array_equal(read(content, **options).X, expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "target", "advice"),
+    [
+        ("x,y\n2024-01-30,1\n2024-01-31,2\n", "y", "--categorical x"),
+        ("x,y\n" + "".join(f"{1990 + i},{i % 3}\n" for i in range(12)), "y", "--numeric x"),
+        ("2,4,6,8\n7,1,3,5\n", "3", "--no-header"),
+        (b"x,y\n\x81,1\na,2\n", "y", "--encoding latin-1"),
+    ],
+)
+def test_the_advice_leaves_something_to_fit(read, content, target, advice):
+    with pytest.raises(ValueError, match=f"{advice}$"):
+        read(content, target=target)
+
+
+def test_objects_of_a_workspace(read):
+    content = r_file(
+        {"trial": FRAME.astype({"site": object}), "other": FRAME[["dose", "y"]]}, "rda"
+    )
+    with pytest.raises(ValueError, match=r"--sheet trial$"):
+        read(content, "a.RData")
+    assert_array_equal(read(content, "a.RData", sheet="trial").X, X)
 
 
 def test_dropped_rows_are_counted_and_leave_no_level_behind(read):

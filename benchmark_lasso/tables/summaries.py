@@ -1,0 +1,132 @@
+"""Rows of sums or means, which would pass for observations. They are known by their values."""
+
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from benchmark_lasso.tables.table import Column, is_numeral
+
+# A label settles it even if the sums are out of date.
+_LABEL = re.compile(r"((grand |sub-?)?totals?|sum|mean|average|median):?", re.IGNORECASE)
+_STATISTICS: list[Callable[..., Any]] = [
+    *(np.nansum, np.nanmean, np.nanmedian, np.nanmin, np.nanmax, np.nanstd, np.nanvar),
+    *(partial(np.nanstd, ddof=1), partial(np.nanvar, ddof=1)),
+    lambda body, axis: np.isfinite(body).sum(axis),
+]
+_MOST_COLUMNS = 12  # so many show a sum as well as all would
+_CHANCE = 1e-3  # a row is a summary if an observation would match as well less often than this
+_RARE = 0.05  # the chance given to a value beyond its column's range, or to an odd label
+
+
+def summary_rows(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
+    """Which of `rows` summarise the others: at the table's foot, at its head, or under groups."""
+    numeric = [column.numbers for column in columns if column.numbers is not None]
+    numeric = numeric[:: len(numeric) // _MOST_COLUMNS + 1]
+    values = np.empty((rows.size, len(numeric)), order="F")
+    for position, numbers in enumerate(numeric):
+        values[:, position] = numbers[rows]
+    values[np.isinf(values)] = np.nan
+    worded = [column for column in columns if column.text is not None][:_MOST_COLUMNS]
+
+    start, end = 0, rows.size
+    with warnings.catch_warnings(action="ignore"):  # of columns with no number
+        while count := _closing_block(values[:end], worded, rows[:end], len(_STATISTICS)):
+            end -= count
+        if end == rows.size:
+            start = _closing_block(values[::-1], [], rows[::-1], 1)
+        subtotals = _subtotals(values[start:end]) + start
+    is_summary = np.ones(rows.size, dtype=bool)
+    is_summary[start:end] = False
+    is_summary[subtotals] = True
+    return is_summary
+
+
+def _closing_block(values: np.ndarray, worded: list[Column], rows: np.ndarray, most: int) -> int:
+    """How many of the last rows are statistics of those above. One must be a sum or a mean."""
+    if rows.size > 2 and any(map(_LABEL.fullmatch, _odd_labels(worded, rows))):
+        return 1
+    is_known = ~np.isnan(values)
+    sums, counts = values.sum(axis=0, where=is_known), is_known.sum(axis=0)
+    for count in range(1, min(most, len(values) - 3) + 1):
+        body, block = values[:-count], values[-count:]
+        sums, counts = sums - np.where(is_known[-count], block[0], 0), counts - is_known[-count]
+        matches = _equals(block, sums, counts) | _equals(block, sums / counts)
+        is_close = 2 * matches.sum(axis=1) >= np.maximum(is_known[-count:].sum(axis=1), 1)
+        for index in np.flatnonzero(is_close):
+            chance = _chance(block[index], matches[index], body)
+            if np.isnan(block[index, counts > 0]).any() or _odd_labels(
+                [column for column in worded if _repeats(column, rows)],
+                rows[: len(body) + index + 1],
+            ):
+                chance *= _RARE
+            if chance < _CHANCE and all(_is_statistic(r, body) for r in np.delete(block, index, 0)):
+                return count
+    return 0
+
+
+def _odd_labels(worded: list[Column], rows: np.ndarray) -> list[str]:
+    """The last row's words that the rows just above it do not have."""
+    labels = ((column, column.cell(rows[-1])) for column in worded)
+    return [
+        label
+        for column, label in labels
+        if not is_numeral(label) and label not in map(column.cell, rows[-200:-1])
+    ]
+
+
+def _repeats(column: Column, rows: np.ndarray) -> bool:
+    return len(set(map(column.cell, rows[:50]))) < len(rows[:50])
+
+
+def _last_digit(values: np.ndarray) -> np.ndarray:
+    """The worth of each value's last decimal place, to which a statistic may be rounded."""
+    places = 10.0 ** -np.arange(10)
+    scaled = values[..., None] / places
+    return (places * (np.abs(scaled - scaled.round()) <= 1e-12 * np.abs(scaled))).max(axis=-1)
+
+
+def _equals(values: np.ndarray, statistic: np.ndarray, n_terms: np.ndarray | int = 1) -> np.ndarray:
+    # A sum of rounded terms strays further from the sum that is shown.
+    digit = _last_digit(values)
+    slack = 0.5 * digit * np.where(digit < 1, np.sqrt(n_terms), 1)
+    return np.abs(values - statistic) <= slack + 1e-9 * np.abs(values)
+
+
+def _chance(row: np.ndarray, matched: np.ndarray, body: np.ndarray) -> float:
+    """Roughly, how often an observation would come as close to these sums or means."""
+    low, high = np.fmin.reduce(body), np.fmax.reduce(body)
+    share, digit = (body == row).mean(axis=0), _last_digit(row)
+    chances = np.maximum(share, digit / (high - low + digit))
+    chances[(row < low) | (row > high)] *= _RARE
+    has_misfit = (np.isfinite(row) & ~matched).any()
+    # A common value is no evidence.
+    return chances[matched & (share <= _RARE)].prod() / (_RARE if has_misfit else 1)
+
+
+def _is_statistic(row: np.ndarray, body: np.ndarray) -> bool:
+    return any((_equals(row, of(body, axis=0)) | np.isnan(row)).all() for of in _STATISTICS)
+
+
+def _subtotals(values: np.ndarray) -> np.ndarray:
+    """Rows that close groups with their sums: two or more, down to the table's end or its total."""
+    found: list[int] = []
+    start, reach = 0, 16
+    while start < len(values) and reach < 20_000:
+        window = values[start : start + reach]
+        above = np.nancumsum(window, axis=0) - window
+        is_sum = np.abs(window - above) < 1e-9 * np.abs(window)
+        closes = 2 * is_sum.sum(axis=1) > np.isfinite(window).sum(axis=1)
+        closes[: 1 if found else 2] = False
+        if closes.any():
+            found.append(start + int(closes.argmax()))
+            start, reach = found[-1] + 1, 16
+        else:
+            reach = reach * 4 if start + reach < len(values) else 20_000
+    is_grouped = len(found) > 1 and 3 * len(found) <= start  # repeated rows are no groups of one
+    if start == len(values) - 1 and _equals(values[-1], np.nansum(values[found], axis=0)).any():
+        found.append(start)
+    return np.array(found if is_grouped and found[-1] == len(values) - 1 else [], dtype=int)
