@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from sklearn import datasets
-from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, minmax_scale
+lazy from sklearn import datasets
+lazy from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, minmax_scale
 
 from benchmark_lasso.data.parameters import check_choice
 from benchmark_lasso.tables.matrix import Matrix, solver_layout

@@ -16,7 +16,7 @@ def check_count(name: str, value: Any, minimum: int) -> None:
 
 
 def as_number(name: str, value: Any) -> float:
-    """Accept text too: benchopt's command line passes `inf`, and YAML `1e-3`, as text."""
+    """Accept text too: a command line passes `inf`, and YAML `1e-3`, as text."""
     try:
         if isinstance(value, Real | str):
             return float(value)
