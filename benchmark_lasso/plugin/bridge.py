@@ -22,15 +22,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .clock import Cost
+from .clock import Cost, peak_memory, reset_peak_memory
 from .environment import Environment, NotBuilt
+from .rehearsal import THOROUGH, toys
 from .solver import CriterionSolver
 from .threads import thread_count
 
 SERVERS = Path(__file__).with_name("servers")
 # Shell commands: $1 is SERVERS, $2 the program, and $3 a folder that lasts until it is ready.
 LAUNCHERS = {
-    ".py": 'exec python -IB "$1/serve.py" "$2"',
+    ".py": 'exec python3 -I "$1/serve.py" "$2"',
     ".R": 'R_LIBS_USER=NULL exec Rscript --vanilla "$1/serve.R" "$2"',
     ".jl": 'exec julia --startup-file=no --threads="${OMP_NUM_THREADS:-1}" "$1/serve.jl" "$2"',
     ".c": '${CC:-cc} $CFLAGS -O3 -I"$1" -o "$3/solver" "$1/serve.c" "$2" $LDFLAGS "${@:4}" -lm '
@@ -72,11 +73,24 @@ class BridgedSolver(CriterionSolver):
     def set_objective(self, criterion: str = "lasso", **problem: Any) -> None:
         self.__dict__.update(problem, criterion=criterion)
         settings = {name: getattr(self, name) for name in self.parameters}
-        self._fields = _fields(criterion=criterion, **settings, **problem)
-        self._server().load(self._fields)
+        self._problem = problem | {"criterion": criterion}
+        self._fields = _fields(**settings, **self._problem)
+        self._kind = repr((settings, criterion, sparse.issparse(self.X), self.fit_intercept))
+
+    def pre_run_hook(self, stop_val: Any) -> None:
+        """Off the clock and outside the time limit: start the program, and send it the data."""
+        server = self._server()
+        if server.has_forgotten(self._kind):
+            # A process that was ended at the time limit took what it had compiled with it.
+            for toy in toys(self._problem):
+                with suppress(Exception):  # a real fault will show again
+                    if not self.skip(**toy)[0]:
+                        fields = self._fields | _fields(**toy)
+                        server.solve(fields, THOROUGH[self.sampling_strategy], self._kind)
+        server.load(self._fields)
 
     def run(self, stop_val: Any) -> None:
-        self._cost, answer = self._server().solve(self._fields, stop_val)
+        self._cost, answer = self._server().solve(self._fields, stop_val, self._kind)
         n_features = self.X.shape[1]
         n_rows, excess = divmod(len(answer), n_features + 1)
         n_penalties = len(self._fields.get("lmbds", [None]))
@@ -128,6 +142,12 @@ class Server:
         self._solver = solver
         self._process: Any = None
         self._held: dict[str, Any] | None = None
+        self._last_solved_by: dict[str, Any] = {}  # a process, for each kind of problem
+
+    def has_forgotten(self, kind: str) -> bool:
+        if self._process is not None and self._process.poll() is not None:
+            self._stop()
+        return self._last_solved_by.get(kind, self._process) is not self._process
 
     def load(self, fields: dict[str, Any]) -> None:
         if self._held is fields:
@@ -141,15 +161,18 @@ class Server:
                 self._send(name, value)
         Server._holder, self._held = self, fields
 
-    def solve(self, fields: dict[str, Any], stop_val: float) -> tuple[Cost, np.ndarray]:
+    def solve(self, fields: dict[str, Any], stop_val: float, kind: str) -> tuple[Cost, np.ndarray]:
         self.load(fields)
         with self._exchange():
+            level = reset_peak_memory(self._process.pid)
             self._send("stop_val", stop_val)
             wall, cpu, length = self._reply().split()
             answer = np.empty(int(length))
             if self._process.stdout.readinto(answer) < answer.nbytes:
                 raise EOFError
-        return Cost(float(wall), float(cpu)), answer
+            memory = max(peak_memory(self._process.pid) - level, 0.0)
+        self._last_solved_by[kind] = self._process
+        return Cost(float(wall), float(cpu), memory), answer
 
     def _start(self) -> None:
         solver = self._solver

@@ -122,10 +122,14 @@ class NotBuilt(ModuleNotFoundError):
 
 
 def python_with(
-    *pypi: str, python: str = "3.15", numpy: str = "2.6.0", scipy: str = "1.18.1"
+    *pypi: str,
+    conda: Sequence[str] = (),
+    python: str = "3.15",
+    numpy: str = "2.6.0",
+    scipy: str = "1.18.1",
 ) -> Environment:
     """For a program in Python, which gets its problem as NumPy and SciPy arrays."""
-    return Environment([f"python={python}"], [*pypi, f"numpy=={numpy}", f"scipy=={scipy}"])
+    return Environment([f"python={python}", *conda], [*pypi, f"numpy=={numpy}", f"scipy=={scipy}"])
 
 
 def _plain(name: str) -> str:

@@ -1,15 +1,21 @@
 """Solvers in a second process: in a real environment of their own, and in C."""
 
 import json
+import os
+import signal
 from contextlib import closing
 from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pytest
 from scipy import sparse
 
 from benchmark_lasso.plugin.bridge import BridgedSolver
+from benchmark_lasso.plugin.clock import HAS_PEAK
+from benchmark_lasso.plugin.contestant import Contestant, Entrant, Supervisor
 from benchmark_lasso.plugin.environment import HOME_VARIABLE, Environment
+from benchmark_lasso.plugin.threads import pin_threads
 from benchmark_lasso.runs.check import Verdict, check_solver
 from benchmark_lasso.runs.worker import Worker
 
@@ -84,6 +90,21 @@ void solve(const Problem *p, double stop_val, double *w, double *b) {
 }
 """
 
+# Its answer is its process, its solves so far and its thread limits. It takes 40 MB on the way.
+WITNESS_C = """
+#include <stdlib.h>
+#include <unistd.h>
+#include "problem.h"
+
+void solve(const Problem *p, double stop_val, double *w, double *b) {
+    static int solves;
+    volatile char *memory = malloc(40000000);
+    for (int at = 0; at < 40000000; at += 1000) memory[at] = 1;
+    free((void *)memory);
+    w[0] = getpid(), w[1] = ++solves, w[2] = p->threads, w[3] = atoi(getenv("OMP_NUM_THREADS"));
+}
+"""
+
 
 def plugin(desk, name, program, environment="Environment()", faults=("none",)):
     settings = dict(environment=environment, parameters={"fault": [*faults]}, strategy="run_once")
@@ -99,9 +120,8 @@ def test_a_solver_is_installed_and_raced_in_its_own_environment(desk, monkeypatc
     desk.write("old_program.py", OLD_PYTHON)
     environment = 'python_with(python="3.12", numpy="1.26.4", scipy="1.17.1")'
     old = plugin(desk, "old", "old_program.py", environment, ["none", "raises", "overwrites"])
-    code, output = desk.call("check-solver", old)
-    assert code == 1
-    assert "run `benchmark-lasso install old.py`" in output
+    with pytest.raises(ModuleNotFoundError, match=r"run `benchmark-lasso install old\.py`"):
+        run_path(old)
 
     code, output = desk.call("install", old)
     assert code == 0, output
@@ -114,6 +134,9 @@ def test_a_solver_is_installed_and_raced_in_its_own_environment(desk, monkeypatc
     assert status["old[fault=raises]"][0] == status["old[fault=overwrites]"][0] == "failed"
     assert "KeyError: 'no luck'" in status["old[fault=raises]"][1]
     assert "overwrites y" in status["old[fault=overwrites]"][1]
+    packages = json.loads(desk.results().objective_provenance.iloc[0])["solver_packages"]
+    assert packages["numpy"] == "1.26.4"
+    assert packages["python"].startswith("3.12.")
     desk.assert_nothing_private()
 
 
@@ -158,6 +181,41 @@ def test_problems_cross_intact_when_solvers_take_turns(tmp_path):
         solver.run(1e-13)
         np.testing.assert_allclose(solver.get_result()["beta"], expected, rtol=1e-10)
         assert solver.cost_elsewhere().wall > 0
+
+
+@pytest.fixture
+def witness(tmp_path):
+    (tmp_path / "witness.c").write_text(WITNESS_C)
+
+    class Witness(BridgedSolver):
+        program = str(tmp_path / "witness.c")
+
+    def call():
+        pin_threads()
+        entrant = Entrant("witness", Witness.get_instance, "tolerance", None, Supervisor())
+        problem = dict(X=np.eye(4, order="F"), y=np.ones(4), lmbd=1.0, fit_intercept=False)
+        result, cost = Contestant(entrant, problem).call(1e-3)
+        return result["beta"].astype(int), cost
+
+    return call
+
+
+def test_a_program_that_was_ended_is_rehearsed_again_before_it_is_timed(witness):
+    first = witness()[0][0]
+    assert list(witness()[0][:2]) == [first, 2]
+    os.kill(first, signal.SIGKILL)
+    os.waitid(os.P_PID, first, os.WEXITED | os.WNOWAIT)
+    (second, n_solves, *_), _ = witness()
+    assert second != first
+    assert n_solves > 1
+
+
+def test_a_program_has_the_thread_limit_and_a_peak_memory_of_its_own(witness, monkeypatch):
+    for threads in (2, 1):
+        monkeypatch.setenv("BENCHMARK_LASSO_THREADS", str(threads))
+        answer, cost = witness()
+        assert list(answer[2:]) == [threads, threads]
+        assert not HAS_PEAK or 35e6 < cost.peak_memory < 45e6
 
 
 def test_an_edited_program_is_another_version(tmp_path):
