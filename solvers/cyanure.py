@@ -1,10 +1,10 @@
 from typing import Any
 
-from benchmark_lasso.plugin.bridge import BridgedSolver
 from benchmark_lasso.plugin.environment import python_with
+from benchmark_lasso.plugin.peers import SolverWithForms
 
 
-class Solver(BridgedSolver):
+class Solver(SolverWithForms):
     """Accelerated and variance-reduced gradient methods (Mairal 2019)."""
 
     name = "cyanure"
@@ -17,8 +17,6 @@ class Solver(BridgedSolver):
     form: str
 
     def cannot_solve(self, **problem: Any) -> str | None:
-        if self.form not in ("whole", "active_set"):
-            raise ValueError(f"form must be 'whole' or 'active_set', got {self.form!r}.")
         wide_lasso = problem["criterion"] == "lasso" and problem["X"].shape[1] > 1000
         if self.form == "active_set" and not wide_lasso:
             return "has active sets only for the lasso on over 1,000 columns"

@@ -54,6 +54,13 @@ class Centred:
         block = block.toarray() if sparse.issparse(block) else block
         return block if self.pending is None else block - self.pending[indices]
 
+    def gram(self) -> np.ndarray:
+        gram = self.X.T @ self.X
+        gram = gram.toarray() if sparse.issparse(gram) else gram
+        if self.pending is not None:
+            gram -= len(self.y) * np.outer(self.pending, self.pending)
+        return gram
+
     def norms(self) -> np.ndarray:
         if not sparse.issparse(self.X):
             return np.sqrt(np.einsum("ij,ij->j", self.X, self.X))

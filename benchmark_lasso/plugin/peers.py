@@ -8,10 +8,20 @@ from scipy import sparse
 from .bridge import BridgedSolver
 
 
-class PathwiseSolver(BridgedSolver):
+class SolverWithForms(BridgedSolver):
+    """A library with several forms, none of which wins everywhere. Each is raced as a parameter."""
+
+    def skip(self, criterion: str = "lasso", **problem: Any) -> tuple[bool, str | None]:
+        for name, forms in self.parameters.items():
+            if (form := getattr(self, name)) not in forms:
+                raise ValueError(f"{name} must be {' or '.join(map(repr, forms))}, got {form!r}.")
+        return super().skip(criterion, **problem)
+
+
+class PathwiseSolver(SolverWithForms):
     """A library that is built for paths. One penalty is raced twice: cold, and by a short path.
 
-    Neither form wins everywhere: the path is far quicker at small penalties, and slower at large.
+    The path is far quicker at small penalties, and slower at large.
     """
 
     parameters = {"start": ["cold", "path"]}
@@ -20,8 +30,6 @@ class PathwiseSolver(BridgedSolver):
     start: str
 
     def cannot_solve(self, **problem: Any) -> str | None:
-        if self.start not in ("cold", "path"):
-            raise ValueError(f"start must be 'cold' or 'path', got {self.start!r}.")
         if self.start == "cold" and problem["criterion"] == "lasso_path":
             return "a path is always warm-started: see start=path"
         return "refuses a constant y" if np.ptp(problem["y"]) == 0 else None

@@ -1,6 +1,7 @@
 import os
 from typing import Any
 
+import numpy as np
 from scipy import sparse
 
 from benchmark_lasso.baselines.centring import Centred
@@ -12,8 +13,15 @@ if os.environ.get("OMP_NUM_THREADS") == "1":
 
 import adelie
 
-# Along a path on a tall X that is this narrow, its covariance method is the quicker.
-MAX_GRAM_FEATURES = 500
+
+def gram_pays(problem: Any) -> bool:
+    """Its covariance method is the quicker on a tall X; the longer the path, the wider X may be."""
+    is_sparse = sparse.issparse(problem.X)
+    if len(problem.lmbds) > 1:
+        widest = 500 if is_sparse else 2000
+    else:
+        widest = 500 if problem.start == "path" and not is_sparse else 0
+    return problem.n_features < min(problem.n_samples, widest)
 
 
 def solve(problem: Any, tol: float) -> Any:
@@ -26,10 +34,9 @@ def solve(problem: Any, tol: float) -> Any:
         progress_bar=False,
         n_threads=problem.threads,
     )
-    narrow = not sparse.issparse(X) and problem.n_features < min(n_samples, MAX_GRAM_FEATURES)
-    if narrow and problem.start == "path":
+    if gram_pays(problem):
         data = Centred(X, problem.y, problem.fit_intercept)
-        moments = (data.X.T @ data.X / n_samples).T, data.X.T @ data.y / n_samples
+        moments = np.asfortranarray(data.gram().T / n_samples), data.X.T @ data.y / n_samples
         state = adelie.gaussian_cov(*moments, tol=tol * (data.y @ data.y) / n_samples, **options)
         return data.with_intercept(state.betas[wanted])
     wrap = adelie.matrix.sparse if sparse.issparse(X) else adelie.matrix.dense

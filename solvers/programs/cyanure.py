@@ -16,6 +16,7 @@ def solve(problem: Any, tol: float) -> Any:
         fit_intercept=own_intercept,
         tol=tol,
         max_iter=10**4,
+        duality_gap_interval=5,  # at its default of 10, an easy problem runs on well past `tol`
         verbose=False,
         safe=False,
         n_threads=problem.threads,

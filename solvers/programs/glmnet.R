@@ -1,6 +1,8 @@
 suppressMessages(library(glmnet))
 
 STEPS_PER_DECADE <- 4
+# Its own limit for covariance updates. On a wide or sparse X they are 2 to 30 times slower.
+MAX_GRAM_FEATURES <- 500
 
 # The problem's penalties, after some larger ones if it starts by a path.
 penalties <- function(problem, centred_y) {
@@ -17,11 +19,13 @@ solve <- function(problem, tol) {
   centred_y <- if (problem$fit_intercept) y - mean(y) else y
   # glmnet divides its ridge penalty by the scale of y.
   total <- problem$l1_ratio + (1 - problem$l1_ratio) * sqrt(mean(centred_y^2))
+  narrow <- is.matrix(problem$X) && problem$n_features < min(length(y), MAX_GRAM_FEATURES)
   fit <- glmnet(
     problem$X, y,
     lambda = penalties(problem, centred_y) * total / length(y),
     alpha = problem$l1_ratio / total,
     standardize = FALSE,
+    type.gaussian = if (narrow) "covariance" else "naive",
     intercept = problem$fit_intercept,
     # By default it ends a path early, once the deviance hardly moves.
     control = list(thresh = tol, maxit = 1e7, fdev = 0, devmax = 1)
