@@ -13,5 +13,10 @@ solver:
   - lars
   - omp
   - highs: {form: generation}
+  # These join once they are installed. Until then the report says that they were missing.
+  - glmnet
+  - adelie
+  - blitz
+  - spams
 n-repetitions: 5
 timeout: 8
