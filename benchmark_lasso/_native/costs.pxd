@@ -9,7 +9,6 @@ ctypedef struct Costs:
     double conversion
     double factor_product, pivot, pivot_row, pivot_entry, pivot_far_entry, pivot_member
     double thread_share
-    double a, b, c, d, e, f, g, h
 
 
 cdef Costs costs

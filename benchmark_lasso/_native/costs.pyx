@@ -1,8 +1,8 @@
 """The cost model, by which the solvers choose between ways to the same answer.
 
-Costs are nanoseconds on one core of a Zen 5, unless said. Only their ratios matter, and only for
-speed: the tests solve with each of them scrambled. To measure one again, run a solve under
-`perf record`, and divide the time in the loop that is named beside it by that solve's counters.
+Costs are nanoseconds on one core, unless said: round figures between Zen 3 and Zen 5. Only their
+ratios matter, and only for speed: the tests solve with all of them scrambled. To measure one again,
+run a solve under `perf record`, and divide the time in the loop named above it by the counters.
 """
 
 # Dense X: column_dots, by `passes` or `columns_read`.
@@ -59,8 +59,3 @@ def replace(dict changes):
     cdef dict old = costs
     costs = old | changes
     return old
-costs.a = 1.5
-costs.b = 0.3
-costs.c = 3
-costs.d = 0.1
-costs.e = 0.02

@@ -2,14 +2,13 @@ cc = meson.get_compiler('c')
 # Fused multiply-adds and vectorised square roots, with none of -ffast-math's reordering.
 c_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno', '-Wno-psabi')
 
-widths = {'16': []}
-widest = '16'
-if host_machine.cpu_family() == 'x86_64'
-  widths += {'32': ['-march=x86-64-v3'], '64': ['-march=x86-64-v4']}
-  widest = get_option('widest_vectors')
-endif
+widths = {'16': [], '32': ['-march=x86-64-v3'], '64': ['-march=x86-64-v4']}
+widest = host_machine.cpu_family() == 'x86_64' ? get_option('widest_vectors') : '16'
 kernels = []
 foreach bytes, flags : widths
+  if bytes.to_int() > widest.to_int()
+    continue
+  endif
   kernels += static_library(
     'kernels_' + bytes,
     'kernels/kernels.c',
@@ -30,7 +29,7 @@ modules = {
   ],
   'matrix': ['column_major', 'design', 'matrix', 'moments', 'row_major', 'sparse'],
   'runtime': ['threads', 'workspace'],
-  'working': ['cholesky', 'screen', 'shadow', 'working_set'],
+  'working': ['cholesky', 'copies', 'screen', 'shadow', 'working_set'],
 }
 foreach folder, names : modules
   subdir_name = 'benchmark_lasso/_native' / folder

@@ -11,9 +11,10 @@ from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.estimators.parameters import FRACTION, LASSO_PATH, NON_NEGATIVE
 from benchmark_lasso.estimators.sklearn_path import enet_path, sklearn_lasso_path
 from benchmark_lasso.estimators.units import product, split_penalty
-from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path, lasso_targets
+from benchmark_lasso.solve.lasso import MAX_ITER, lasso_path
 from benchmark_lasso.solve.path import Path
 from benchmark_lasso.solve.problem import Floats, as_penalty_weights
+from benchmark_lasso.solve.targets import lasso_targets
 
 
 class PathRegressor(LinearRegressor):

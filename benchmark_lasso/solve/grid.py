@@ -9,6 +9,7 @@ from benchmark_lasso._native.lasso.lasso import LassoSolver
 from benchmark_lasso._native.matrix.design import Design
 from benchmark_lasso.solve.problem import Floats, column_summary, non_negative
 
+_SHORT = 20  # a loop over fewer values is quicker than NumPy
 _ROUNDS, _TOL = 100, 1e-12  # for fitting the unpenalised columns
 
 
@@ -33,7 +34,7 @@ def alpha_grid(
         raise ValueError(f"alphas must be a count or a list of numbers: {error}") from error
     if grid.ndim != 1 or grid.size == 0:
         raise ValueError(f"alphas must be a non-empty list of numbers, got shape {grid.shape}")
-    for alpha in grid.tolist():
+    for alpha in grid.tolist() if grid.size < _SHORT else (grid.min().item(), grid.max().item()):
         non_negative("alpha", alpha)
     return grid
 

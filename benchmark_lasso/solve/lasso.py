@@ -19,9 +19,7 @@ from benchmark_lasso.solve.problem import (
     make_design,
     non_negative,
     penalty_scales,
-    retarget,
 )
-from benchmark_lasso.solve.threads import map_on_threads
 
 MAX_ITER = 1000
 _NO_LIMIT = 2**31 - 1
@@ -77,46 +75,12 @@ def lasso_path(
     tol = non_negative("tol", tol)
     design = make_design(X, y, fit_intercept, sample_weight, standardize)
     weights = as_penalty_weights(weights, design.p)
-    solver = _solver(design, weights, positive, l1_ratio, max_iter)
+    solver = make_solver(design, weights, positive, l1_ratio, max_iter)
     grid = alpha_grid(design, alphas, eps, weights, positive, l1_ratio)
-    _start(solver, coef_init)
+    start_from(solver, coef_init)
     path = solve_grid(solver, grid, tol, max_support, column_names(X))
     warn_unless_certified(path, tol)
     return path
-
-
-def lasso_targets(
-    X: Any,
-    Y: Floats,
-    alpha: float,
-    *,
-    fit_intercept: bool = True,
-    tol: float = 1e-6,
-    weights: ArrayLike | None = None,
-    sample_weight: ArrayLike | None = None,
-    positive: bool = False,
-    coef_init: Floats | None = None,
-    max_iter: int = MAX_ITER,
-    l1_ratio: float = 1.0,
-    standardize: bool = False,
-) -> list[Path]:
-    """`lasso_path` at one alpha for each column of Y, each with its row of `coef_init`."""
-    tol, grid = non_negative("tol", tol), np.array([non_negative("alpha", alpha)])
-    targets = np.ascontiguousarray(Y.T)
-    first = make_design(X, targets[0], fit_intercept, sample_weight, standardize)
-    first.share_gram(len(targets))
-    checked, names = as_penalty_weights(weights, first.p), column_names(X)
-
-    def solve(index: int) -> Path:
-        design = retarget(first, targets[index]) if index else first
-        solver = _solver(design, checked, positive, l1_ratio, max_iter)
-        _start(solver, None if coef_init is None else coef_init[index])
-        return solve_grid(solver, grid, tol, names=names)
-
-    indices = range(len(targets))
-    paths = map_on_threads(solve, indices) if len(targets) > 1 else [solve(0)]
-    warn_unless_certified(max(paths, key=lambda path: path.gaps[0]), tol)
-    return paths
 
 
 def lasso_path_from_moments(
@@ -135,14 +99,14 @@ def lasso_path_from_moments(
     """`lasso_path` given Z'WZ, for Z = [X, y, 1]. The arrays are already checked."""
     tol = non_negative("tol", tol)
     design = Moments(np.ascontiguousarray(sums), fit_intercept, standardize)
-    solver = _solver(design, weights, positive, l1_ratio, max_iter)
+    solver = make_solver(design, weights, positive, l1_ratio, max_iter)
     path = solve_grid(solver, alphas, tol, max_support)
     warn_unless_certified(path, tol)
     return path
 
 
 def plain_solver(design: Design) -> LassoSolver:
-    return _solver(design, None, False, 1.0, MAX_ITER)
+    return make_solver(design, None, False, 1.0, MAX_ITER)
 
 
 def solve_grid(
@@ -169,7 +133,7 @@ def solve_grid(
     )
 
 
-def _solver(
+def make_solver(
     design: Design, weights: Floats | None, positive: bool, l1_ratio: float, max_iter: int
 ) -> LassoSolver:
     if not (isinstance(l1_ratio, (float, Real)) and 0 <= l1_ratio <= 1):
@@ -177,7 +141,7 @@ def _solver(
     return LassoSolver(design, weights, positive, l1_ratio, _count("max_iter", max_iter))
 
 
-def _start(solver: LassoSolver, coef_init: ArrayLike | None) -> None:
+def start_from(solver: LassoSolver, coef_init: ArrayLike | None) -> None:
     if coef_init is not None:
         start = as_vector("coef_init", coef_init, solver.design.p, "column")
         if not np.isfinite(start).all():

@@ -53,8 +53,8 @@ class Counters(NamedTuple):
 class Path:
     """Solutions at several penalties, one row or entry each.
 
-    `gaps` are certified duality gaps, each divided by its entry of `objectives`. If the columns were
-    standardised, `scales` holds their spreads; `coefs` are in the units of X all the same.
+    `gaps` are certified duality gaps, each divided by its entry of `objectives`. If the columns
+    were standardised, `scales` holds their spreads; `coefs` are in the units of X all the same.
     """
 
     alphas: Floats

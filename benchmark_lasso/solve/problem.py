@@ -51,13 +51,16 @@ def make_design(
     return design
 
 
-def retarget(design: Design, y: ArrayLike) -> Design:
+def retarget(design: Design, y: Floats, products: Floats | None) -> Design:
     """A design for another target on the same matrix, which another thread may use."""
-    return _open(type(design), design.matrix, as_vector("y", y, design.n, "row"))
+    return _open(type(design), design.matrix, y, products)
 
 
-def _open(layout: type[Design], matrix: Matrix, y: Floats) -> Design:
-    design = layout(matrix, y, allowed_threads() if matrix.X.size >= _THREADED_ENTRIES else 1)
+def _open(
+    layout: type[Design], matrix: Matrix, y: Floats, products: Floats | None = None
+) -> Design:
+    threads = allowed_threads() if matrix.X.size >= _THREADED_ENTRIES else 1
+    design = layout(matrix, y, threads, products)
     if not SMALLEST_NORM <= design.target_norm <= LARGEST_NORM:
         _explain_norm("y", y, design.target_norm)
     return design

@@ -21,6 +21,7 @@ from benchmark_lasso.solve.problem import Floats, make_design, non_negative
 _EPS = float(np.finfo(float).eps)
 _MOST_SOLVES = 100
 _PATIENCE = 20  # points with no progress, after which the gap is rounding
+_NEAR_ZERO = 1e-4  # of the largest penalty: from here, least squares is a short step
 _LARGEST_DROP = 10.0  # of the penalty in one step, so that each solve starts warm
 
 
@@ -209,7 +210,8 @@ def _search(solver: LassoSolver, form: _Form, zero: _Point, tol: float) -> Itera
         elif root < high / _LARGEST_DROP and earlier.penalty != penalty:
             end = point.towards(earlier, -penalty / (earlier.penalty - penalty))
             yield end
-            if root == 0 and end.residual_norm > 0.9 * point.residual_norm and not tried_zero:
+            levels_off = end.residual_norm > 0.9 * point.residual_norm
+            if root == 0 and levels_off and high < _NEAR_ZERO * zero.penalty and not tried_zero:
                 penalty, tried_zero = 0, True  # perhaps least squares lies within the ball
                 continue
         if low == 0:

@@ -22,8 +22,9 @@ def test_run_from_a_wheel_built_from_a_git_url(desk, tmp_path):
     call(*git, "commit", "--quiet", "--no-gpg-sign", "--message", "Snapshot")
     pip = [sys.executable, "-m", "pip", "--quiet", "--no-cache-dir"]
     offline = ["--no-deps", "--no-index"]
-    unoptimised = "--config-settings=setup-args=-Doptimization=0"  # for the compiler's time
-    call(*pip, "wheel", *offline, "--no-build-isolation", unoptimised, f"git+{repository.as_uri()}")
+    # It saves the compiler's time, and tries the loops that a processor without AVX2 would run.
+    plain = ["-Csetup-args=-Doptimization=0", "-Csetup-args=-Dwidest_vectors=16"]
+    call(*pip, "wheel", *offline, "--no-build-isolation", *plain, f"git+{repository.as_uri()}")
     shutil.rmtree(repository)
 
     home = tmp_path / "environment"

@@ -1,6 +1,7 @@
 """The native lasso against a duality gap computed here, and against closed forms."""
 
 import _thread
+import signal
 import threading
 
 import numpy as np
@@ -25,8 +26,8 @@ def objective(X, y, alpha, w, b, weights=1.0):
 def gap(X, y, alpha, w, b, intercept=True, weights=1.0, positive=False):
     n, r = len(y), y - X @ w - b
     theta = r - intercept * r.mean()
-    pull = X.T @ theta if positive else np.abs(X.T @ theta)
-    theta = theta / max(1, np.max(pull / (n * alpha * weights)))
+    gradient = X.T @ theta if positive else np.abs(X.T @ theta)
+    theta = theta / max(1, np.max(gradient / (n * alpha * weights)))
     primal = objective(X, y, alpha, w, b, weights)
     return (primal - (y @ theta - theta @ theta / 2) / n) / max(primal, 1e-300)
 
@@ -205,7 +206,10 @@ def test_a_tolerance_out_of_reach_warns_and_still_solves(gaussian):
     assert gap(*gaussian, 0.05, w, b) < 1e-12
 
 
-def test_ctrl_c_interrupts_a_solve():
+def test_ctrl_c_interrupts_a_solve(request):
+    # A job that is started in the background inherits an ignored SIGINT.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     rng = np.random.default_rng(5)
     X, y = rng.standard_normal((1500, 3000)), rng.standard_normal(1500)
     timer = threading.Timer(0.1, _thread.interrupt_main)

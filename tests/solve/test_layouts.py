@@ -1,11 +1,17 @@
 """Each way of reading X, on inputs large enough for its blocks, caches and threads."""
 
+import multiprocessing
+import warnings
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from benchmark_lasso import dantzig_path, exact_path, lasso_path
+from benchmark_lasso.solve.problem import make_design
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -24,9 +30,9 @@ def assert_optimal(X, y, path, sample_weight=None):
     weight = weight / weight.sum()
     X, y = X - weight @ X, y - weight @ y
     for alpha, w in zip(path.alphas, path.coefs, strict=True):
-        pull = X.T @ (weight * (y - X @ w)) / alpha
-        assert np.abs(pull).max() < 1 + 1e-7
-        assert pull @ w >= (1 - 1e-7) * np.abs(w).sum()
+        gradient = X.T @ (weight * (y - X @ w)) / alpha
+        assert np.abs(gradient).max() < 1 + 1e-7
+        assert gradient @ w >= (1 - 1e-7) * np.abs(w).sum()
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
@@ -85,15 +91,40 @@ def test_the_other_solvers_agree_across_layouts(layout, solver):
     np.testing.assert_allclose(solver(layout(X), y, **stop).coefs[-1], expected, atol=1e-8)
 
 
-@pytest.mark.parametrize("order", "FC")
 @pytest.mark.parametrize("offset", [0.5, 1e7])
-@pytest.mark.parametrize("shape", [(301, 3600), (3600, 301)])
-def test_threads_give_the_same_solution(shape, offset, order):
-    X, y, top = problem(*shape, offset, effects=0.01)
-    X, weight = np.asarray(X, order=order), np.arange(len(y)) % 3.0
-    with threadpool_limits(2):
-        path = lasso_path(X, y, alphas=[0.3 * top, 0.05 * top], sample_weight=weight, tol=1e-9)
-    assert_optimal(X - offset, y, path, weight)
+@pytest.mark.parametrize("shape", [(301, 1200), (1200, 301)])
+def test_threads_give_the_same_optimum_every_time(layout, set_costs, shape, offset):
+    set_costs({"thread_share": 1000})  # so that every loop is shared
+    X, y, top = problem(*shape, offset, effects=0.05)
+    stored, weight = layout(X), np.arange(len(y)) % 3.0
+    options = dict(alphas=[0.3 * top, 0.02 * top], sample_weight=weight, tol=1e-9)
+    with threadpool_limits(3), ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: lasso_path(stored, y, **options), range(2))
+    assert_optimal(X - offset, y, first, weight)
+    np.testing.assert_array_equal(first.coefs, second.coefs)
+
+
+def test_threads_work_on_both_sides_of_a_fork(set_costs):
+    set_costs({"thread_share": 1000})
+    X, y, top = problem(300, 600)
+    solve = partial(lasso_path, X, y, alphas=[0.1 * top])
+    with threadpool_limits(2), warnings.catch_warnings(action="ignore"):  # about fork and threads
+        here = solve()
+        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+            np.testing.assert_array_equal(pool.submit(solve).result(60).coefs, here.coefs)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8])
+@pytest.mark.parametrize("order", "FC")
+def test_bytes_are_read_in_place(tmp_path, order, dtype):
+    rng, limits = np.random.default_rng(0), np.iinfo(dtype)
+    for extra in range(9):
+        X = rng.integers(limits.min, limits.max, (120 + extra, 300 + extra), dtype, endpoint=True)
+        y = X[:, :30] @ rng.standard_normal(30) + rng.standard_normal(len(X))
+        np.save(tmp_path / f"{extra}.npy", np.asarray(X, order=order))
+        mapped = np.load(tmp_path / f"{extra}.npy", mmap_mode="r")
+        assert np.shares_memory(make_design(mapped, y, True).matrix.X, mapped)
+        assert_optimal(X.astype(float), y, lasso_path(mapped, y, alphas=5, eps=0.01, tol=1e-9))
 
 
 def test_sparse_columns_that_share_few_rows():

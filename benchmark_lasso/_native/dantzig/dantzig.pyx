@@ -11,11 +11,13 @@ from benchmark_lasso._native.matrix.design cimport GRAM_LIMIT, Design
 from benchmark_lasso._native.dantzig.simplex cimport Simplex
 from benchmark_lasso._native.kernels.vector cimport dot
 from benchmark_lasso._native.runtime.arrays cimport doubles_of
+from benchmark_lasso._native.working.copies cimport merge_copies
 from benchmark_lasso._native.working.screen cimport Query
 from benchmark_lasso._native.working.working_set cimport WorkingSet
 
 cdef double NEARLY_TIGHT = 0.75  # constraints this close are admitted beside the violated ones
 cdef enum:
+    MANY_COLUMNS = 32   # whose Gram entries cost more than looking for copies among them
     PRUNED_ROUNDS = 30  # after these the working set only grows, which rules out cycling
 
 
@@ -61,6 +63,7 @@ cdef class DantzigSolver:
         """The lasso's support, as both supports, is a feasible basis if it is independent."""
         cdef int slot
         cdef double pivot, sign
+        self.drop_copies(0)
         self.check_limit()
         self.members.fill_gram()
         factor.reserve(self.members.pick_nonzero(self.members.coef))
@@ -75,6 +78,15 @@ cdef class DantzigSolver:
                 self.design.threads.poll()
         self.design.space.release(factor.lower)
         return self.simplex.invert()
+
+    cdef int drop_copies(self, int first) except -1 nogil:
+        """Of the members from `first` on, which are not in the basis. They wait for a violation."""
+        if self.members.size - first > MANY_COLUMNS and self.members.screen.n_open and (
+            self.members.filled < self.members.size and merge_copies(self.members, first)
+        ):
+            self.members.retain()
+            self.members.is_copy = NULL  # that test is the lasso's
+        return 0
 
     cdef int check_limit(self) except -1 nogil:
         if self.members.size > GRAM_LIMIT:
@@ -152,8 +164,9 @@ cdef class DantzigSolver:
             reach = max(reach, value)
             violated += value > side.level + side.z_tolerance
         if violated or not solved:
-            self.members.admit(side.level, nearly * side.level,
-                               violated + 4 if solved else self.design.p)
+            i = self.members.admit(side.level, nearly * side.level,
+                                   violated + 4 if solved else self.design.p)
+            self.drop_copies(self.members.size - i)
         return reach
 
     cdef double certify(self, double penalty) except -1 nogil:

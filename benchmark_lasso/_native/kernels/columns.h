@@ -43,8 +43,8 @@ enum {
     /* Four columns of this many rows stay in the first-level cache, and a panel in the second.
        It is no power of two, with which they would collide there. */
     PANEL_ROWS = 488,
-    PANEL_COLUMNS = 96,
-    TILE = VECTOR_BYTES == 64 ? 6 : 2, /* vectors at a time: there are registers for 4 TILE sums */
+    PANEL_COLUMNS = 84, /* at most */
+    TILE = VECTOR_BYTES == 64 ? 6 : 3, /* vectors at a time: there are registers for 4 TILE sums */
 };
 
 /* The mean, the squared norm around it and the product with v of each column. The sums are taken
@@ -118,14 +118,15 @@ KERNEL(void, subtract_columns, const column_list *list, ptrdiff_t count, const d
 }
 
 /* out[m ld + c] += x[c] . v[m], for c < width and m < vectors. Each v is padded with zeros. */
-INLINE void add_tile(const quad *q, int kind, int width, ptrdiff_t rows, const double *v,
+INLINE void add_tile(const double *const *x, int width, ptrdiff_t rows, const double *v,
                      int vectors, double *out, ptrdiff_t ld) {
     vec sum[TILE][4] = {{{0}}};
     EACH_VECTOR(i, rows, LANES,
         vec b[TILE];
         EACH(m, vectors) b[m] = AT(vec, v + m * PANEL_ROWS + i);
         EACH(c, 4) {
-            const vec a = CENTRED(*q, c, i, kind);
+            vec a = load(x[c] + i, some);
+            IN_REGISTER(a);
             EACH(m, vectors) sum[m][c] += a * b[m];
         }
     )
@@ -136,33 +137,47 @@ INLINE void add_tile(const quad *q, int kind, int width, ptrdiff_t rows, const d
     }
 }
 
+/* Copies four columns, centred and times `weight` unless that is NULL, PANEL_ROWS apart. */
+static inline void pack_quad(const quad *from, int kind, ptrdiff_t rows, const double *weight,
+                             double *restrict to) {
+    const quad q = *from;
+    EACH_KIND(k, kind, EACH_VECTOR(i, rows, LANES, EACH(c, 4) {
+        const vec a = CENTRED(q, c, i, k);
+        AT(vec, to + c * PANEL_ROWS + i) = weight ? a * load(weight + i, some) : a;
+    }))
+}
+
 /* out[j ld + i] += place i . (weight * place j), for start <= j < stop and at least each i <= j.
-   No more than PANEL_COLUMNS places j at once: they are copied to `panel`. */
+   The places j are copied to `panel`, which has room for 8 more. One factor of a product need not
+   be centred, unless its mean would magnify the other's rounding: that is what `in_place` says. */
 KERNEL(void, column_cross, const column_list *list, ptrdiff_t start, ptrdiff_t stop,
-       const double *weight, double *restrict panel, double *out, ptrdiff_t ld) {
+       const double *weight, int in_place, double *restrict panel, double *out, ptrdiff_t ld) {
     const column_list l = *list;
-    EACH_KIND(k, l.kind, for (ptrdiff_t row = 0; row < l.rows; row += PANEL_ROWS) {
+    double *copies = panel + (stop - start + 4) * PANEL_ROWS;
+    for (ptrdiff_t row = 0; row < l.rows; row += PANEL_ROWS) {
         const ptrdiff_t rows = least(PANEL_ROWS, l.rows - row);
         for (ptrdiff_t j = start; j < stop; j += 4) {
             const quad q = quad_at(&l, j, 1, stop, row);
-            EACH_VECTOR(i, rows, LANES, EACH(c, 4) {
-                const vec a = CENTRED(q, c, i, k);
-                AT(vec, panel + (q.place[c] - start) * PANEL_ROWS + i) =
-                    weight ? a * load(weight + row + i, some) : a;
-            })
+            pack_quad(&q, l.kind, rows, weight ? weight + row : NULL,
+                      panel + (j - start) * PANEL_ROWS);
         }
         for (ptrdiff_t first = 0; first < stop; first += 4) {
             const quad q = quad_at(&l, first, 1, stop, row);
             const int width = least(4, stop - first);
+            const double *x[4];
+            if (!in_place) pack_quad(&q, l.kind, rows, NULL, copies);
+            EACH(c, 4) x[c] = in_place ? (const double *)q.x[c] : copies + c * PANEL_ROWS;
             for (ptrdiff_t j = first < start ? start : first, taken; j < stop; j += taken) {
                 const double *v = panel + (j - start) * PANEL_ROWS;
                 double *to = out + j * ld + first;
-                if (j + TILE <= stop) add_tile(&q, k, width, rows, v, taken = TILE, to, ld);
-                else if (TILE > 4 && j + 4 <= stop)
-                    add_tile(&q, k, width, rows, v, taken = least(TILE, 4), to, ld);
-                else if (j + 2 <= stop) add_tile(&q, k, width, rows, v, taken = 2, to, ld);
-                else add_tile(&q, k, width, rows, v, taken = 1, to, ld);
+                const ptrdiff_t left = stop - j;
+                if (left >= TILE && left != TILE + 1)
+                    add_tile(x, width, rows, v, taken = TILE, to, ld);
+                else if (left >= 4 && TILE > 4)
+                    add_tile(x, width, rows, v, taken = least(TILE, 4), to, ld);
+                else if (left >= 2) add_tile(x, width, rows, v, taken = 2, to, ld);
+                else add_tile(x, width, rows, v, taken = 1, to, ld);
             }
         }
-    })
+    }
 }

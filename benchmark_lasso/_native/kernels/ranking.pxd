@@ -1,4 +1,10 @@
-"""Partial selection."""
+"""Orders: partial selection, and random ones."""
+
+
+cdef inline unsigned long long next_random(unsigned long long* seed) noexcept nogil:
+    """32 bits, from Knuth's linear congruential generator."""
+    seed[0] = seed[0] * 6364136223846793005ULL + 1442695040888963407ULL
+    return seed[0] >> 32
 
 
 cdef inline void sift(double* score, int* item, int size, int at) noexcept nogil:

@@ -37,29 +37,37 @@ INLINE floats larger(floats a, floats b) {
     const __typeof__(x > y) first = x > y; \
     (four_floats)(((__typeof__(first))x & first) | ((__typeof__(first))y & ~first)); })
 
-/* Copies the places [start, stop), where start is a multiple of 4. `work` holds 4 `length` floats,
-   and the first word of place c is out[c / 4 * length]. */
+/* Half of what a step of four columns reads. Called in two loops, it keeps memory busy in both. */
+INLINE const char *fetch(const char *ahead, int kind) {
+    const int bytes = 2 * FLOAT_LANES * size_of(kind);
+    EACH(line, (bytes + 63) / 64) __builtin_prefetch(ahead + 64 * line);
+    return ahead + bytes;
+}
+
+/* Copies the places [start, stop) of a float32 or float64 X, where start is a multiple of 4.
+   `work` holds 4 `length` floats, and the first word of place c is out[c / 4 * length]. */
 KERNEL(void, shadow_columns, const column_list *list, ptrdiff_t start, ptrdiff_t stop,
        const double *row_factor, const double *norm, ptrdiff_t length, float *restrict work,
        uint32_t *restrict out, float *restrict step) {
     const column_list l = *list;
     memset(work + 4 * (length - SHADOW_BLOCK), 0, 4 * SHADOW_BLOCK * sizeof(float));
-    EACH_KIND(k, l.kind, for (ptrdiff_t j = start; j < stop; j += 4) {
+    SPLIT(single, l.kind == FLOAT32, for (ptrdiff_t j = start; j < stop; j += 4) {
+        const int k = single ? FLOAT32 : FLOAT64;
         const quad q = quad_at(&l, j, 1, stop, 0);
         floats largest[4] = {{0}};
         double factor[4];
+        const char *ahead = start_of(&l, least(j + 4, stop - 1));
         EACH(c, 4) {
             const double size = norm[column_at(&l, q.place[c])];
             factor[c] = size > 0 ? 1 / size : 0;
         }
-        EACH_VECTOR(i, l.rows, FLOAT_LANES, EACH(c, 4) {
+        EACH_VECTOR(i, l.rows, FLOAT_LANES, ahead = fetch(ahead, k); EACH(c, 4) {
             const floats a = narrowed(q.x[c], i, k, q.shift[c], row_factor, factor[c], some);
             AT(floats, work + 4 * i + c * FLOAT_LANES) = a;
             largest[c] = larger(largest[c], (floats)((ints)a & 0x7fffffff));
         })
         const four_floats steps = (REDUCED(largest, LARGER) + 1e-20f) * (1 / (126.9f * 0x1p24f));
         const four_floats scales = 1 / steps;
-        const char *ahead = start_of(&l, least(j + 4, stop - 1));
         AT(four_floats, step + j) = steps;
         for (ptrdiff_t i = 0; i < length; i += FLOAT_LANES) {
             words word = {0};
@@ -69,9 +77,7 @@ KERNEL(void, shadow_columns, const column_list *list, ptrdiff_t start, ptrdiff_t
                 word |= ((words)__builtin_convertvector(a, ints) - word + (1 << 23)) & 0xff000000;
             }
             AT(words, out + j / 4 * length + i) = word;
-            /* Otherwise memory would rest during this loop. */
-            EACH(h, FLOAT_LANES / 2 * size_of(k) / 8)
-                __builtin_prefetch(ahead + 4 * i * size_of(k) + 64 * h, 0, 2);
+            ahead = fetch(ahead, k);
         }
     })
 }

@@ -69,6 +69,13 @@ typedef double four __attribute__((vector_size(32)));
 typedef float four_floats __attribute__((vector_size(16)));
 #define AT(type, pointer) (((struct __attribute__((packed, may_alias)) { type at; } *)(pointer))->at)
 
+/* Else the compiler would load the vector again for each use. */
+#ifdef WHOLE
+#define IN_REGISTER(a) __asm__("" : "+v"(a))
+#else
+#define IN_REGISTER(a) (void)(a)
+#endif
+
 INLINE ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 INLINE ptrdiff_t size_of(int kind) { return kind == FLOAT64 ? 8 : kind == FLOAT32 ? 4 : 1; }
 

@@ -2,6 +2,9 @@
 
 With the support and signs fixed, the lasso is a linear system. Step towards its solution, drop any
 coefficient that reaches zero on the way, then let the worst violators in, and repeat.
+
+A factor of a larger ridge than the present one takes steps that are a little short, which
+refinement makes up for. So it serves several points of an elastic-net path.
 """
 
 cimport cython
@@ -18,6 +21,8 @@ from benchmark_lasso._native.working.working_set cimport WorkingSet
 cdef enum:
     # Rounds that may be spent on refinement, or on violations that look like rounding.
     IDLE_ROUNDS = 6
+    SMALL_FACTOR = 100  # rows: making it anew costs no more than refinement
+    STALE_ROUNDS = 3  # of refinement, after which the factor gets the present ridge
     FLAT_ROUNDS = 25  # in a row, with no fall in the objective that float64 can see
 
 
@@ -50,6 +55,9 @@ cdef class ActiveSet(Cholesky):
         self.members.design.counters.active_set_solves += 1
         self.members.has_residual = False
         self.members.fill_gram()
+        if self.ridge < self.members.ridge or (self.ridge > self.members.ridge
+                                               and self.size < SMALL_FACTOR):
+            self.clear()
         self.factor_support()
         self.members.gradient_from_gram()
         while True:
@@ -82,6 +90,10 @@ cdef class ActiveSet(Cholesky):
             idle += count == 0 or self.step[0] < 16 * noise
             flat = 0 if value < lowest else flat + 1
             lowest = min(lowest, value)
+            if not settled and idle > STALE_ROUNDS and self.ridge != self.members.ridge:
+                self.clear()
+                self.factor_support()
+                idle = count = 0
             if settled or idle > IDLE_ROUNDS or flat > FLAT_ROUNDS:
                 return 0
             for i in range(count):

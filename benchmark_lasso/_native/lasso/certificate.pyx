@@ -63,7 +63,7 @@ cdef Certificate certify_members(ActiveSet exact, bint used_exact, double penalt
         if ridge:
             add_violation(&plain, violation_at(coef[slot], gradient[slot], penalty * weight[slot],
                                                positive), ridge * weight[slot], norm[slot])
-    if not used_exact or relative_gap(&plain) <= 0.5 * tol:
+    if not used_exact or exact.ridge != ridge or relative_gap(&plain) <= 0.5 * tol:
         return plain
     polished = plain
     polished.margin = exact.distance_to_face_optimum(penalty)

@@ -8,11 +8,11 @@ signs have settled, this is close to conjugate gradients with a Gauss-Seidel pre
 cimport cython
 from libc.math cimport copysign, log10, sqrt
 
-from benchmark_lasso._native.costs cimport costs
 from benchmark_lasso._native.kernels.narrow cimport (
     narrow_clear, narrow_column, narrow_inner, narrow_mix, narrow_prefetch, narrow_step,
     narrow_vector,
 )
+from benchmark_lasso._native.kernels.ranking cimport next_random
 from benchmark_lasso._native.lasso.narrow_columns cimport NarrowColumns
 from benchmark_lasso._native.working.screen cimport dual_size
 from benchmark_lasso._native.working.working_set cimport WorkingSet, violation_at
@@ -50,8 +50,8 @@ cdef class Descent:
     cdef void note_other_work(self, double spent) noexcept nogil:
         """Note work done by other means. After enough of it, a slow rate is worth testing again."""
         self.spent_elsewhere += spent
-        if self.sweeps_per_digit > FAST_RATE and self.spent_elsewhere > self.patience * self.copies.sweep_cost(
-            self.members.column, self.members.size
+        if self.sweeps_per_digit > FAST_RATE and self.spent_elsewhere > (
+            self.patience * self.copies.sweep_cost(self.members.column, self.members.size)
         ):
             self.sweeps_per_digit, self.spent_elsewhere = FAST_RATE, 0
             self.patience *= 3
@@ -158,8 +158,7 @@ cdef class Descent:
         """Where the columns share one strong factor, any fixed order is very slow."""
         cdef int i, j
         for i in range(count - 1, 0, -1):
-            self.seed = self.seed * 6364136223846793005ULL + 1442695040888963407ULL
-            j = ((self.seed >> 32) * (i + 1)) >> 32
+            j = (next_random(&self.seed) * (i + 1)) >> 32
             self.visited[i], self.visited[j] = self.visited[j], self.visited[i]
 
     cdef inline double gradient(self, Coordinate* c) except? -1 nogil:

@@ -4,7 +4,6 @@ cimport cython
 from libc.math cimport INFINITY, log10, sqrt
 from libc.string cimport memcpy
 
-from benchmark_lasso._native.costs cimport costs
 from benchmark_lasso._native.kernels.vector cimport dot
 from benchmark_lasso._native.lasso.certificate cimport (
     Certificate, certify_members, certify_outsiders, objective_of, relative_gap,
@@ -23,7 +22,10 @@ cdef double SLACK_WHILE_GROWING = 0.1, SLACK_WHILE_SETTLING = 0.02
 cdef double NEARLY_VIOLATED = 0.95
 cdef double CLEARLY_VIOLATED = 1.02
 cdef double ROUNDS_PER_DIGIT = 1.25  # of the worst violation, on tall designs
+cdef double PASSES_PER_DIGIT = 3     # and on others
 cdef double PASSES_PER_POINT = 0.3   # of a path, once the screen has saved what it can
+# Continuation: each step's share of the penalty before, the lowest in all, and their accuracy.
+cdef double FIRST_STEP = 5e-3, NEXT_STEP = 0.2, LAST_STEP = 1e-10, STEP_TOL = 0.1
 cdef enum:
     PRUNED_ROUNDS = 50  # after these the working set only grows, which rules out cycling
 
@@ -77,7 +79,7 @@ cdef class LassoSolver:
     def solve(self, alphas, double tol, int max_support, coefs, results):
         """Solve for each alpha in turn, until the support exceeds its limit. Returns how many.
 
-        `coefs` must hold zeros. The rows of `results` get intercepts, objectives, gaps and statuses.
+        `coefs` must hold zeros. `results` gets rows of intercepts, objectives, gaps and statuses.
         """
         cdef Py_ssize_t i = -1, count = len(alphas), n = self.design.n, p = self.design.p
         cdef const double* alpha = doubles_of(alphas, count)
@@ -85,6 +87,7 @@ cdef class LassoSolver:
         cdef double* result = doubles_of(results, 4 * count)
         with nogil:
             for i in range(count):
+                self.approach(n * alpha[i])
                 result[3 * count + i] = self.solve_one(
                     n * alpha[i], n * alpha[min(i + 1, count - 1)], tol, count - i)
                 result[i] = self.members.write(coef + i * p)
@@ -121,12 +124,40 @@ cdef class LassoSolver:
             for slot in range(self.members.size):
                 products[self.members.column[slot]] = self.members.gradient[slot]
 
+    cdef int approach(self, double strength) except -1 nogil:
+        """Continuation: come down to a tiny penalty by steps, each solved roughly.
+
+        Otherwise any n columns would fit y, and the right ones would have to be found by swaps.
+        """
+        if self.l1_ratio == 0 or self.design.n >= (4 if strength else 1) * <double> self.design.p:
+            return 0
+        cdef double step = self.solved_penalty() / self.l1_ratio, least = LAST_STEP * step
+        step *= NEXT_STEP if self.members.size else FIRST_STEP
+        while step > max(2 * strength, least) and self.members.screen.n_open:
+            self.solve_one(step, step, STEP_TOL, 1)
+            step *= NEXT_STEP
+        return 0
+
+    cdef double solved_penalty(self) noexcept nogil:
+        """The penalty that the present coefficients are closest to solving."""
+        cdef const double* weights = self.members.screen.weights
+        cdef double largest = 0
+        cdef int j
+        if self.members.size:
+            return self.inner.penalty or self.members.highest_level()
+        if weights == NULL:
+            return self.design.target.largest_xty
+        for j in range(self.design.p):
+            if weights[j]:
+                largest = max(largest, abs(self.design.target.xty[j]) / weights[j])
+        return largest
+
     cdef int solve_one(self, double strength, double next_strength, double tol,
                        int ahead) except -1 nogil:
         """Solve at n alpha = `strength`, with `ahead` solves to come. Returns a Status."""
         cdef double penalty = self.l1_ratio * strength, upcoming = self.l1_ratio * next_strength
-        cdef double best_gap = INFINITY, accuracy = max(costs.b * tol, 1e-16)
-        cdef int done = 0, futile = 0
+        cdef double slack, best_gap = INFINITY, accuracy = max(INNER_SHARE * tol, 1e-16)
+        cdef int added, done = 0, futile = 0
         self.inner.move_to(penalty, strength - penalty, ahead)
         self.plan(ahead)
         cdef bint accurate = self.resume(accuracy)
@@ -135,8 +166,10 @@ cdef class LassoSolver:
                 return OUT_OF_ROUNDS
             done += 1
             self.rounds += 1
-            if self.violators:
-                accurate = self.inner.solve(accuracy, self.grow(done <= PRUNED_ROUNDS), False)
+            added = self.grow(done <= PRUNED_ROUNDS) if self.violators else 0
+            if added:
+                slack = SLACK_WHILE_GROWING if added < self.violators else SLACK_WHILE_SETTLING
+                accurate = self.inner.solve(accuracy, slack, False)
                 continue
             futile += self.gap > 0.5 * best_gap
             best_gap = min(best_gap, self.gap)
@@ -154,7 +187,7 @@ cdef class LassoSolver:
         cdef double per_point = PASSES_PER_POINT
         if self.inner.last_penalty:  # along a path, each further reference saves many passes
             self.members.screen.allow(2 * self.design.spare_bytes)
-        if self.design.n >= 4 * <Py_ssize_t> self.design.p:  # the members are read several times
+        if self.design.n >= 2 * <Py_ssize_t> self.design.p:  # the members are read several times
             per_point += 4 * (self.design.read_cost(self.members.column, self.members.size)
                               / self.design.round_cost)
         return self.members.admit_all_if_cheaper(1.5 + ahead * per_point, 0)
@@ -188,13 +221,14 @@ cdef class LassoSolver:
         self.gap = relative_gap(&self.certificate)
         return self.gap
 
-    cdef double grow(self, bint prune) except -1 nogil:
-        """Admit the worst violators. Returns the slack that the next solve may leave."""
+    cdef int grow(self, bint prune) except -1 nogil:
+        """Admit the worst violators. Returns how many."""
         cdef double penalty = self.inner.penalty
         cdef double digits = -log10(max(self.certificate.scale, 1e-3))
         cdef double rounds = ROUNDS_PER_DIGIT * digits
         cdef int added, support = self.support()
-        self.members.screen.passes_ahead = costs.c * digits + PASSES_PER_POINT * self.inner.ahead
+        self.members.screen.passes_ahead = (PASSES_PER_DIGIT * digits
+                                            + PASSES_PER_POINT * self.inner.ahead)
         # While nearly all that was admitted is in use, the ranking can be trusted further.
         self.members.growth = 1 + (0.8 * self.members.size < support < 0.1 * self.design.n
                                    and not self.members.tall)
@@ -204,7 +238,7 @@ cdef class LassoSolver:
         if self.members.tall:
             self.members.admit_all_if_cheaper(max(rounds, 1),
                                               added + max(rounds - 1, 0) * self.members.batch)
-        return costs.d if added < self.violators else costs.e
+        return added
 
     cdef int anticipate(self, double upcoming) except -1 nogil:
         """The strong rule, at half its width where members cost more."""

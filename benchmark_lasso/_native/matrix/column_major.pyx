@@ -15,6 +15,8 @@ from benchmark_lasso._native.kernels.vector cimport FLOAT32, FLOAT64, INT8, UINT
 from benchmark_lasso._native.matrix.design cimport Design
 from benchmark_lasso._native.matrix.matrix cimport Matrix
 
+cdef double SMALL_MEAN = 0.1  # of a column's spread: it adds nothing to the rounding of a product
+
 
 # The arguments of a loop that threads share. Each loop uses those that it needs.
 ctypedef struct Task:
@@ -28,6 +30,7 @@ ctypedef struct Task:
     void* work          # `work_size` entries for each thread
     Py_ssize_t work_size
     float* steps
+    bint in_place
 
 
 cdef inline const double* from_row(const double* vector, Py_ssize_t row) noexcept nogil:
@@ -55,10 +58,10 @@ cdef void subtract_piece(void* task, Py_ssize_t start, Py_ssize_t stop, int thre
 cdef void gram_piece(void* task, Py_ssize_t start, Py_ssize_t stop, int thread) noexcept nogil:
     """Items count back from the last column, so that the longest rows are taken first."""
     cdef Task* t = <Task*> task
-    cdef Py_ssize_t done, width = t.work_size // PANEL_ROWS
+    cdef Py_ssize_t done, width = t.work_size // PANEL_ROWS - 8
     for done from start <= done < stop by width:
         column_cross(&t.block, t.count - min(done + width, stop), t.count - done,
-                     from_row((<Matrix> t.matrix).weight, t.row),
+                     from_row((<Matrix> t.matrix).weight, t.row), t.in_place,
                      <double*> t.work + thread * t.work_size, <double*> t.out, t.ld)
 
 
@@ -156,7 +159,11 @@ cdef class ColumnMajor(Design):
         cdef int threads = self.threads.worth(cost), new = stop - start
         cdef int panels = max((new - 1) // PANEL_COLUMNS + 1, 3 * (threads - 1))
         cdef int width = min(((new - 1) // panels // 12 + 1) * 12, <int> PANEL_COLUMNS)
-        task.work_size = width * PANEL_ROWS
+        task.work_size = (width + 8) * PANEL_ROWS
+        task.in_place = self.whole.kind == FLOAT64
+        for j in range(stop):
+            task.in_place &= (self.matrix.total_weight * self.matrix.mean[columns[j]] ** 2
+                              <= (SMALL_MEAN * self.matrix.stored_norm[columns[j]]) ** 2)
         if threads * task.work_size > self.panels_size:
             self.space.release(self.panels)
             self.panels_size = threads * task.work_size

@@ -33,7 +33,7 @@ cdef class Design:
     cdef double round_cost        # of that, and of checking the rest
     cdef double shadow_cost       # of making an 8-bit copy; infinite if there can be none
 
-    cdef int measure(self) except -1 nogil
+    cdef int measure(self, const double* known) except -1 nogil
     cdef const double* times_root_weight(self, const double* v) noexcept nogil
     cdef const double* in_stored_units(self, const int* columns, const double* coefs,
                                        int count) noexcept nogil

@@ -21,7 +21,8 @@ cdef class Design:
     as a non-finite `largest_stored_norm` or `target_norm`.
     """
 
-    def __init__(self, Matrix matrix, y, int threads):
+    def __init__(self, Matrix matrix, y, int threads, products=None):
+        """`products` is X'Wy, centred but not standardised. It saves a further target's pass."""
         self.matrix, self.target = matrix, Target.__new__(Target, matrix, y)
         self.n, self.p = matrix.n, matrix.p
         self.space, self.threads = Workspace.__new__(Workspace), Threads.__new__(Threads, threads)
@@ -33,17 +34,21 @@ cdef class Design:
             self.rescaled = self.space.doubles(self.p)
         self.has_rows, self.shadow_cost = True, INFINITY
         self.open()
+        cdef const double* known = doubles_of(products, self.p)
         with nogil:
-            self.measure()
+            self.measure(known)
 
-    cdef int measure(self) except -1 nogil:
+    cdef int measure(self, const double* known) except -1 nogil:
         """One pass gives X'y, and the means and norms if they are not known yet."""
         cdef double* xty = self.target.xty
         cdef double top = 0
         cdef int j
         self.write_target(self.residual)
         self.target.norm = sqrt(dot(self.residual, self.residual, self.n))
-        if self.matrix.is_measured:
+        if self.matrix.is_measured and known:
+            memcpy(xty, known, self.p * sizeof(double))
+            self.apply_factors(NULL, self.p, xty)
+        elif self.matrix.is_measured:
             self.correlate(NULL, self.p, self.residual, xty)
         else:
             self.counters.passes += 1

@@ -25,7 +25,7 @@ cdef enum:
 
 # A pass over the groups of rows [start, stop), cut into parts that each add to their own sums.
 ctypedef struct Pass:
-    row_matrix rows
+    const row_matrix* rows
     Py_ssize_t start, stop, parts
     bint moments
     const double* shifts
@@ -37,7 +37,7 @@ ctypedef struct Pass:
 
 
 ctypedef struct Shadowing:
-    row_matrix rows
+    const row_matrix* rows
     const double* mean
     const double* norm
     const double* root_weight
@@ -56,10 +56,10 @@ cdef void pass_piece(void* task, Py_ssize_t first, Py_ssize_t last, int thread) 
         stop = t.start + (t.stop - t.start) * (part + 1) // t.parts
         sums = t.sums + part * t.ld * (3 if t.moments else 1)
         if t.moments:
-            row_moments(&t.rows, start, stop, t.shifts, t.weight, t.v, sums, sums + t.ld,
+            row_moments(t.rows, start, stop, t.shifts, t.weight, t.v, sums, sums + t.ld,
                         sums + 2 * t.ld)
         elif start < stop:
-            row_products(&t.rows, start, stop, t.shifts, t.weight, t.coefs, t.v, sums)
+            row_products(t.rows, start, stop, t.shifts, t.weight, t.coefs, t.v, sums)
 
 
 cdef void shadow_piece(void* task, Py_ssize_t start, Py_ssize_t stop, int thread) noexcept nogil:
@@ -72,7 +72,7 @@ cdef void shadow_piece(void* task, Py_ssize_t start, Py_ssize_t stop, int thread
         count = min(<Py_ssize_t> STRIP, stop - first)
         for c in range(count):
             columns[c] = first + c
-        gather_columns(&t.rows, 0, t.rows.n, columns, count, window, t.ld)
+        gather_columns(t.rows, 0, t.rows.n, columns, count, window, t.ld)
         strip.mean = t.mean + first
         shadow_columns(&strip, 0, count, t.root_weight, t.norm + first, t.length,
                        <float*> (window + STRIP * t.ld), t.words + first // 4 * t.length,
@@ -222,7 +222,7 @@ cdef class RowMajor(ColumnMajor):
             self.space.release(self.sums)
             self.sums, self.sums_size = self.space.doubles_to_fill(parts * size), parts * size
         memset(self.sums, 0, parts * size * sizeof(double))
-        cdef Pass task = Pass(self.rows, 0, 0, parts, moments, self.matrix.mean, weight, coefs, v,
+        cdef Pass task = Pass(&self.rows, 0, 0, parts, moments, self.matrix.mean, weight, coefs, v,
                               self.sums, self.sums_ld)
         for start from 0 <= start < groups by step:
             task.start, task.stop = start, min(start + step, groups)
@@ -272,7 +272,7 @@ cdef class RowMajor(ColumnMajor):
     cdef int read_shadow(self, Py_ssize_t length, uint32_t* words, float* steps) except -1 nogil:
         cdef Py_ssize_t size = STRIP * self.slot_size + padded(4 * length * sizeof(float))
         cdef Shadowing task = Shadowing(
-            self.rows, self.matrix.mean, self.matrix.stored_norm, self.matrix.root_weight, length,
+            &self.rows, self.matrix.mean, self.matrix.stored_norm, self.matrix.root_weight, length,
             self.slot_size, size, <char*> self.space.take_to_fill(self.threads.allowed * size),
             words, steps)
         self.threads.share(shadow_piece, &task, self.p, STRIP, self.shadow_cost)

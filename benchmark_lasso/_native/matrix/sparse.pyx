@@ -94,7 +94,7 @@ cdef class Sparse(Design):
         return 0 if self.matrix.offset[j] == self.matrix.mean[j] else self.matrix.mean[j]
 
     cdef double anchor_if_full(self, int j, Py_ssize_t counted) noexcept nogil:
-        """Column j's entry in the anchor row, if it stores all `counted` rows of positive weight."""
+        """Its entry in the anchor row, if column j stores all `counted` rows that have weight."""
         cdef const double* weight = self.matrix.weight
         cdef Py_ssize_t at, i
         cdef double value = 0

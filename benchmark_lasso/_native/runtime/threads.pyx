@@ -66,8 +66,8 @@ cdef class Threads:
         cdef pthread_t helpers[MOST_THREADS]
         cdef int started = 0, threads = self.worth(cost)
         cdef double pieces = max(cost / LONGEST_PIECE, 1 if threads == 1 else 8 * threads)
-        cdef Loop loop = Loop(work, task, count, (1 + <Py_ssize_t> (count / pieces) // grain) * grain,
-                              0, 0)
+        cdef Py_ssize_t step = (1 + <Py_ssize_t> (count / pieces) // grain) * grain
+        cdef Loop loop = Loop(work, task, count, step, 0, 0)
         if count <= loop.step:
             if count:
                 work(task, 0, count, 0)

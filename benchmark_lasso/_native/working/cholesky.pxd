@@ -4,6 +4,7 @@ from benchmark_lasso._native.working.working_set cimport WorkingSet
 cdef class Cholesky:
     cdef WorkingSet members
     cdef double jitter
+    cdef double ridge   # in the factor, which may lag behind the members'
     cdef int size, ld
     cdef int* slot      # of each row of the factor
     cdef char* inside   # by slot
@@ -19,6 +20,7 @@ cdef class Cholesky:
     cdef void remove(self, int row) noexcept nogil
     cdef void clear(self) noexcept nogil
     cdef void prune(self, double penalty) noexcept nogil
+    cdef void renumber(self) noexcept nogil
     cdef void forward(self, double* v) noexcept nogil
     cdef void backward(self, double* v) noexcept nogil
     cdef double weakest_pivot(self) noexcept nogil

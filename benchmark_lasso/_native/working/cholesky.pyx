@@ -15,7 +15,7 @@ cdef enum:
 
 
 cdef class Cholesky:
-    """L L' = G + jitter diag(G), over the listed slots. G includes the members' ridge.
+    """L L' = G + jitter diag(G), over the listed slots. G includes the ridge.
 
     The jitter lets dependent columns in: a solve then gives a long step along the null space.
     """
@@ -54,7 +54,7 @@ cdef class Cholesky:
 
     cdef inline double diagonal(self, int slot) noexcept nogil:
         return (self.members.gram[slot * self.members.ld + slot]
-                + self.members.ridge * self.members.weight[slot])
+                + self.ridge * self.members.weight[slot])
 
     cdef double border(self, int slot) noexcept nogil:
         """Prepare a new row in `work`. Returns the column's squared distance from the span."""
@@ -126,6 +126,7 @@ cdef class Cholesky:
     cdef void clear(self) noexcept nogil:
         while self.size:
             self.remove(self.size - 1)
+        self.ridge = self.members.ridge
 
     cdef void prune(self, double penalty) noexcept nogil:
         """Prune the members that are at zero and outside the factor, and renumber it."""
@@ -135,8 +136,12 @@ cdef class Cholesky:
                 penalty * self.members.weight[i]
                 - dual_size(self.members.gradient[i], self.members.positive)
             ) / self.members.norm[i]
-        if not self.members.prune(self.work):
-            return
+        if self.members.prune(self.work):
+            self.renumber()
+
+    cdef void renumber(self) noexcept nogil:
+        """After the members' `retain`. Precondition: it kept all that are in the factor."""
+        cdef int i
         for i in range(self.size):
             self.inside[self.slot[i]] = False
         for i in range(self.size):

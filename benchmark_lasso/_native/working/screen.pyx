@@ -11,7 +11,6 @@ from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY, NAN, sqrt
 from libc.string cimport memcpy
 
-from benchmark_lasso._native.costs cimport costs
 from benchmark_lasso._native.kernels.vector cimport four_dots, list_reachable, narrow_ratios
 from benchmark_lasso._native.matrix.design cimport Design
 from benchmark_lasso._native.working.shadow cimport Shadow
@@ -20,6 +19,7 @@ from benchmark_lasso._native.working.shadow cimport Shadow
 cdef double ROUNDING = 2e-6
 # A full pass also sharpens later bounds, so it is preferred before the lookups cost as much.
 cdef double LOOKUP_SHARE = 0.4
+cdef double SHADOW_MARGIN = 1.5  # a pass over the shadow leaves some lookups to do
 cdef double FEW_CLOSED = 0.15  # of the columns: a pass reads them too
 
 
@@ -81,7 +81,7 @@ cdef class Screen:
             cost = self.lookup_cost()
             if cost > LOOKUP_SHARE * self.design.pass_cost:
                 self.shadow.make_if_it_pays(max(self.passes_ahead, self.design.counters.passes))
-            if self.shadow.words and cost > costs.a * self.shadow.pass_cost:
+            if self.shadow.words and cost > SHADOW_MARGIN * self.shadow.pass_cost:
                 self.sharpen(query)
                 self.list_above(query.interest, query)
                 cost, spent = self.lookup_cost(), self.shadow.pass_cost

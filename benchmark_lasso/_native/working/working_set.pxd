@@ -35,6 +35,7 @@ cdef class WorkingSet:
     cdef int batch         # columns to admit at once, until the support is larger
     cdef int growth        # and then, as a multiple of the support
     cdef double spare      # idle members that pruning keeps, per busy one
+    cdef char* is_copy     # by column: of another that was a member; NULL until one is
     cdef char* keep        # for `retain`
     cdef int* new_slot     # after it: where each old slot went, or -1
     cdef double* score
@@ -43,6 +44,7 @@ cdef class WorkingSet:
 
     cdef void add(self, int j, double gradient) noexcept nogil
     cdef int admit(self, double penalty, double level, int most) except -1 nogil
+    cdef double highest_level(self) noexcept nogil
     cdef int admit_all(self) except -1 nogil
     cdef int admit_all_if_cheaper(self, double rounds, double growth) except -1 nogil
     cdef bint prune(self, const double* slack) noexcept nogil

@@ -5,12 +5,13 @@ from libc.float cimport DBL_EPSILON
 from libc.math cimport sqrt
 from libc.string cimport memcpy
 
-from benchmark_lasso._native.costs cimport costs
 from benchmark_lasso._native.kernels.ranking cimport keep_largest
 from benchmark_lasso._native.kernels.vector cimport subtract_rows
 from benchmark_lasso._native.matrix.design cimport GRAM_LIMIT, Design
 from benchmark_lasso._native.working.screen cimport Query, Screen, dual_size, penalty_weight
 
+# Reading the members costs this share of a pass, which would also spare the screen's lookups.
+cdef double WORTH_A_PASS = 0.5
 cdef enum:
     TALL_ROWS_PER_COLUMN = 50
 
@@ -63,12 +64,15 @@ cdef class WorkingSet:
         cdef const double* value = self.screen.value
         cdef int i, count = 0, old = self.size, support = self.pick_nonzero(self.coef)
         cdef int batch = 2 * self.batch - 4 if self.tall and self.size == 0 else self.batch
-        cdef double weight, size
+        cdef double weight, size, copy_level = self.highest_level() if self.is_copy else 0
         for i in range(self.screen.n_found):
             weight, size = penalty_weight(self.screen, found[i]), dual_size(value[i], self.positive)
             self.picked[count] = i
             self.score[count] = (size - penalty * weight) / self.design.norm[found[i]]
-            count += size >= 0.999 * level * weight
+            if self.is_copy and self.is_copy[found[i]]:  # it must do better than its original
+                count += size > max(penalty, copy_level) * weight
+            else:
+                count += size >= 0.999 * level * weight
         count = keep_largest(self.score, self.picked, count,
                              min(most, max(batch, self.growth * support)))
         for i in range(count):
@@ -79,6 +83,16 @@ cdef class WorkingSet:
         if self.screen.estimated_length:
             self.design.correlate(self.column + old, count, self.residual, self.gradient + old)
         return count
+
+    cdef double highest_level(self) noexcept nogil:
+        """The largest gradient for its weight, among the penalised members."""
+        cdef double level = 0
+        cdef int slot
+        for slot in range(self.size):
+            if self.weight[slot]:
+                level = max(level,
+                            dual_size(self.gradient[slot], self.positive) / self.weight[slot])
+        return level
 
     cdef int admit_all(self) except -1 nogil:
         cdef int j
@@ -237,6 +251,11 @@ cdef class WorkingSet:
         """From X itself."""
         cdef int slot
         self.update_residual()
+        if not self.has_products and self.screen.n_open and (
+            self.design.read_cost(self.column, self.size) > WORTH_A_PASS * self.design.pass_cost
+        ):
+            self.design.correlate(NULL, self.design.p, self.residual, self.products)
+            self.has_products = True
         if self.has_products:
             for slot in range(self.size):
                 self.gradient[slot] = self.products[self.column[slot]]
