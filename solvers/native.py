@@ -14,8 +14,9 @@ class Solver(PathSolver):
     criteria = ("lasso", "dantzig", "lasso_path", "elastic_net", "sqrt_lasso", "constrained_lasso")
 
     def path(self, alphas: np.ndarray, tol: float) -> Any:
-        options = self._options(tol) | {"l1_ratio": self.l1_ratio}
-        path = benchmark_lasso.lasso_path(self.X, self.y, alphas=alphas, **options)
+        path = benchmark_lasso.lasso_path(
+            self.X, self.y, alphas=alphas, l1_ratio=self.l1_ratio, **self._options(tol)
+        )
         return path.coefs, path.intercepts
 
     def solve_dantzig(self, tol: float) -> Any:

@@ -1,12 +1,10 @@
 """``benchmark-lasso install``."""
 
-import runpy
-from pathlib import Path
-
 import click
 
+lazy from benchmark_lasso.plugin.benchopt_hooks import import_failure, load_class
 lazy from benchmark_lasso.plugin.environment import NotBuilt
-lazy from benchmark_lasso.runs.plugins import find
+lazy from benchmark_lasso.runs.plugins import Source, benchmark_folder, find
 
 
 @click.command("install")
@@ -16,25 +14,26 @@ def install(solvers: tuple[str, ...]) -> None:
 
     They go into the user's cache, and change nothing in this Python's packages.
     """
-    files = {source.file: source.name for name in solvers for source in find("Solver", name)}
+    sources = {source.file: source for name in solvers for source in find("Solver", name)}
     failed = []
-    for file, name in files.items():
+    for source in sources.values():
         try:
-            click.echo(f"{name}: {_install(name, file)}")
+            click.echo(f"{source.name}: {_install(source)}")
         except (OSError, ImportError) as error:
-            click.echo(f"{name}: {error}", err=True)
-            failed.append(name)
+            click.echo(f"{source.name}: {error}", err=True)
+            failed.append(source.name)
     if failed:
         raise click.ClickException(f"Could not install {', '.join(failed)}.")
 
 
-def _install(name: str, file: Path) -> str:
-    try:
-        runpy.run_path(str(file))
-    except NotBuilt as absent:
-        environment = absent.environment
-    else:
+def _install(source: Source) -> str:
+    failure = import_failure(load_class(benchmark_folder(), source.file, "Solver"))
+    if failure is None:
         return "ready"
-    click.echo(f"{name}: installing {', '.join(environment.requirements)}")
+    error = failure[0]
+    if not isinstance(error, NotBuilt):
+        raise ImportError(f"its plugin does not load: {type(error).__name__}: {error}")
+    environment = error.environment
+    click.echo(f"{source.name}: installing {', '.join(environment.requirements)}")
     environment.build()
     return f"ready, in {environment.prefix}"

@@ -72,8 +72,9 @@ class BridgedSolver(CriterionSolver):
 
     def set_objective(self, criterion: str = "lasso", **problem: Any) -> None:
         self.__dict__.update(problem, criterion=criterion)
-        settings = {name: getattr(self, name) for name in self.parameters}
-        self._problem = problem | {"criterion": criterion}
+        names = [name.strip() for together in self.parameters for name in together.split(",")]
+        settings = {name: getattr(self, name) for name in names}
+        self._problem: dict[str, Any] = problem | {"criterion": criterion}
         self._fields = _fields(**settings, **self._problem)
         self._kind = repr((settings, criterion, sparse.issparse(self.X), self.fit_intercept))
 

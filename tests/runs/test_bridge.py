@@ -9,8 +9,10 @@ from runpy import run_path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from scipy import sparse
 
+from benchmark_lasso.cli.install import install
 from benchmark_lasso.plugin.bridge import BridgedSolver
 from benchmark_lasso.plugin.clock import HAS_PEAK
 from benchmark_lasso.plugin.contestant import Contestant, Entrant, Supervisor
@@ -140,6 +142,17 @@ def test_a_solver_is_installed_and_raced_in_its_own_environment(desk, monkeypatc
     desk.assert_nothing_private()
 
 
+def test_install_goes_on_past_a_broken_plugin_and_names_the_cause(desk):
+    desk.write("beside_the_plugin.py", "SETTINGS = {}")
+    uses = desk.write("uses.py", f"import beside_the_plugin\n{EXAMPLE.read_text()}")
+    desk.write("my_c_solver.c", ECHO_C)
+    typo = desk.write("typo.py", f"1 / 0\n{EXAMPLE.read_text()}")
+    result = CliRunner().invoke(install, [str(typo), str(uses)])
+    assert result.exit_code == 1
+    assert "typo: its plugin does not load: ZeroDivisionError" in result.output
+    assert "uses: ready" in result.output
+
+
 def test_the_c_example_passes_the_checks():
     with closing(Worker()) as worker:
         findings = list(check_solver(str(EXAMPLE), worker))
@@ -169,12 +182,13 @@ def test_problems_cross_intact_when_solvers_take_turns(tmp_path):
 
     class Echo(BridgedSolver):
         program = str(tmp_path / "echo.c")
+        parameters = {"low, high": [(0, np.inf)]}
 
     rng, turns = np.random.default_rng(0), []
     for layout, shape in [(sparse.csc_matrix, (7, 4)), (np.asfortranarray, (3000, 11))]:
         X = layout(rng.standard_normal(shape) * (rng.random(shape) < 0.5))
         y, lmbds = rng.standard_normal(shape[0]), rng.random(3)
-        solver = Echo.get_instance()
+        solver = Echo.get_instance(low=0, high=np.inf)
         solver.set_objective("lasso_path", X=X, y=y, lmbds=lmbds, fit_intercept=True)
         turns.append((solver, np.c_[np.outer(lmbds, X.T @ y), np.full(3, 1e-13 * y.sum())]))
     for solver, expected in 2 * turns:

@@ -1,6 +1,5 @@
 """Runs a solver's program in Python 3.12 or later. bridge.py describes the exchange."""
 
-import json
 import runpy
 import sys
 import time
@@ -64,7 +63,7 @@ def serve(program: str, requests: Any, replies: BinaryIO) -> None:
     for line in requests:
         name, kind, value = line.decode()[:-1].split(" ", 2)
         if kind == "number":
-            fields[name] = json.loads(value)
+            fields[name] = int(value) if value.lstrip("-").isdigit() else float(value)
         elif kind == "text":
             fields[name] = value
         else:
