@@ -22,7 +22,7 @@ native_root = include_directories('.')
 libraries = [cc.find_library('m', required: false), dependency('threads')]
 modules = {
   '.': ['costs'],
-  'dantzig': ['basis', 'dantzig', 'simplex'],
+  'dantzig': ['basis', 'dantzig', 'simplex', 'splitting'],
   'lasso': [
     'active_set', 'certificate', 'descent', 'homotopy', 'lasso', 'narrow_columns', 'neighborhood',
     'subproblem',

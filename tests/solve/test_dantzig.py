@@ -107,3 +107,11 @@ def test_extreme_penalties_and_empty_problems(gaussian):
         assert not dantzig_path(design, target, alphas=[0.1, 0]).coefs.any()
     ties = dantzig_path(np.eye(3), np.ones(3), alphas=[0.1 / 3], fit_intercept=False)
     np.testing.assert_allclose(ties.coefs, 0.9)
+
+
+def test_a_large_basis_starts_from_a_first_order_method(correlated, layout):
+    X, y, top = correlated(620, 900, effects=400)
+    X = np.column_stack([X, X[:, :30]]) * np.resize([1, 1, 1, 2, 0.7], 930)
+    path = dantzig_path(layout(X), y, alphas=[0.02 * top])
+    assert_certified(*centred(X, y), path)
+    assert path.counters.pivots < 0.7 * np.count_nonzero(path.coefs)

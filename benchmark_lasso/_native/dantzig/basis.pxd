@@ -29,6 +29,7 @@ cdef class Side:
 
     cdef void insert(self, int slot, double sign, double x) noexcept nogil
     cdef void delete(self, int position) noexcept nogil
+    cdef void swap(self, int a, int b) noexcept nogil
     cdef void locate(self) noexcept nogil
     cdef double squared_length(self, const double* x) noexcept nogil
 
@@ -41,13 +42,14 @@ cdef class Basis:
     cdef double* work
 
     cdef int reserve(self, int size) except -1 nogil
+    cdef int make_square(self) except -1 nogil
     cdef int invert(self) except -1 nogil
     cdef void apply_inverse(self, Side side, const double* v, double factor, double keep,
                             double* out) noexcept nogil
     cdef double recompute(self, Side side, Side other, double tolerance) noexcept nogil
     cdef int refresh(self, double tolerance) except -1 nogil
     cdef int evaluate(self, double penalty, double tolerance) except -1 nogil
-    cdef bint feasible(self, Side side, Side other) noexcept nogil
+    cdef int violations(self, Side side, Side other) noexcept nogil
 
 
 cdef inline double excess(Side side, int slot) noexcept nogil:

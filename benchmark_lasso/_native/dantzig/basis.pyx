@@ -17,6 +17,8 @@ from scipy.linalg.cython_lapack cimport dgetrf, dgetri
 
 from benchmark_lasso._native.working.working_set cimport WorkingSet
 
+cdef double DEPENDENT = 1e-6  # a pivot, for unit-norm columns
+
 
 @cython.final
 cdef class Side:
@@ -47,6 +49,12 @@ cdef class Side:
         if position < self.size:
             self.position[self.slot[position]] = position
 
+    cdef void swap(self, int a, int b) noexcept nogil:
+        """`position` is out of date until `locate`."""
+        self.slot[a], self.slot[b] = self.slot[b], self.slot[a]
+        self.sign[a], self.sign[b] = self.sign[b], self.sign[a]
+        self.x[a], self.x[b] = self.x[b], self.x[a]
+
     cdef void locate(self) noexcept nogil:
         cdef int i
         for i in range(self.members.size):
@@ -61,6 +69,31 @@ cdef class Side:
         for i in range(self.size):
             total += (x[i] * self.members.norm[self.slot[i]]) ** 2
         return total
+
+
+cdef int match(Side longer, Side shorter) except -1 nogil:
+    cdef const double* norm = longer.members.norm
+    cdef int a, b, failed, dependent = 1, rows = longer.size, columns = shorter.size
+    cdef double* block = longer.members.design.space.doubles_to_fill(rows * <Py_ssize_t> columns)
+    cdef int* swaps = longer.members.design.space.ints(columns)
+    while dependent and shorter.size:
+        columns, dependent = shorter.size, 0
+        for b in range(columns):
+            for a in range(rows):
+                block[b * rows + a] = longer.x[a] / norm[shorter.slot[b]] * (
+                    longer.members.gram[shorter.slot[b] * longer.members.ld + longer.slot[a]])
+        dgetrf(&rows, &columns, block, &rows, swaps, &failed)
+        for b in range(columns):
+            longer.swap(b, swaps[b] - 1)
+        for b in range(columns - 1, -1, -1):
+            if not abs(block[b * rows + b]) > DEPENDENT * abs(longer.x[b]) * norm[longer.slot[b]]:
+                shorter.delete(b)
+                dependent += 1
+        longer.members.design.threads.poll()
+    longer.size = shorter.size
+    longer.members.design.space.release(block)
+    longer.members.design.space.release(swaps)
+    return 0
 
 
 cdef class Basis:
@@ -82,6 +115,15 @@ cdef class Basis:
             self.inverse = inverse
             self.ld = self.primal.own_stride = self.dual.other_stride = ld
         return 0
+
+    cdef int make_square(self) except -1 nogil:
+        """Cut supports of any sizes down to a basis, keeping large coefficients where possible.
+
+        Gaussian elimination on G[I, J], with each row scaled by its coefficient, picks the rows.
+        """
+        if self.primal.size > self.dual.size:
+            return match(self.primal, self.dual)
+        return match(self.dual, self.primal)
 
     cdef int invert(self) except -1 nogil:
         """From scratch. A singular basis is replaced by the empty one, which is always valid."""
@@ -167,12 +209,11 @@ cdef class Basis:
             self.primal.bound[slot], self.dual.bound[slot] = penalty, 1
         return self.refresh(tolerance)
 
-    cdef bint feasible(self, Side side, Side other) noexcept nogil:
-        cdef int i
+    cdef int violations(self, Side side, Side other) noexcept nogil:
+        """Of this side's signs and constraints."""
+        cdef int i, count = 0
         for i in range(side.size):
-            if side.sign[i] * side.x[i] < -side.x_tolerance:
-                return False
+            count += side.sign[i] * side.x[i] < -side.x_tolerance
         for i in range(self.members.size):
-            if other.position[i] < 0 and excess(side, i) > 0:
-                return False
-        return True
+            count += other.position[i] < 0 and excess(side, i) > 0
+        return count

@@ -9,6 +9,7 @@ from benchmark_lasso._native.dantzig.basis cimport Side
 from benchmark_lasso._native.working.cholesky cimport Cholesky
 from benchmark_lasso._native.matrix.design cimport GRAM_LIMIT, Design
 from benchmark_lasso._native.dantzig.simplex cimport Simplex
+from benchmark_lasso._native.dantzig.splitting cimport Splitting
 from benchmark_lasso._native.kernels.vector cimport dot
 from benchmark_lasso._native.runtime.arrays cimport doubles_of
 from benchmark_lasso._native.working.copies cimport merge_copies
@@ -16,7 +17,16 @@ from benchmark_lasso._native.working.screen cimport Query
 from benchmark_lasso._native.working.working_set cimport WorkingSet
 
 cdef double NEARLY_TIGHT = 0.75  # constraints this close are admitted beside the violated ones
+cdef double CRASH_NEARLY_TIGHT = 0.9
+cdef double CRASH_FILL = 0.9  # of the rows
+cdef double CRASH_CURVATURE = 0.02
+cdef double FEW_ADMITTED = 0.015  # of the members: the simplex can deal with them
 cdef enum:
+    CRASH_SUPPORT = 350
+    CRASH_VIOLATIONS = 120  # each takes several pivots, and a crash costs as much as a few hundred
+    CRASH_ROUNDS = 6
+    ITERATIONS_PER_ROUND = 40
+    LAST_ITERATIONS = 350
     MANY_COLUMNS = 32   # whose Gram entries cost more than looking for copies among them
     PRUNED_ROUNDS = 30  # after these the working set only grows, which rules out cycling
 
@@ -28,17 +38,20 @@ cdef class DantzigSolver:
     cdef Design design
     cdef WorkingSet members
     cdef Simplex simplex
+    cdef Splitting splitting
+    cdef Cholesky factor
     cdef double* values  # by slot
     cdef double objective
+    cdef double curvature  # a typical eigenvalue of the Gram block of the support
     cdef readonly int rounds
 
     def __cinit__(self, WorkingSet members):
         self.design, self.members, self.simplex = members.design, members, Simplex(members)
         self.values = self.design.space.doubles(self.design.p)
         members.spare = 0.7
-        cdef Cholesky factor = Cholesky(members)
+        self.splitting, self.factor = Splitting(members), Cholesky(members)
         with nogil:
-            self.start_from_lasso(factor)
+            self.start_from_lasso()
 
     def solve(self, alphas, double tol, coefs, duals, results):
         """As `LassoSolver.solve`, without statuses. `duals` is like `coefs`."""
@@ -59,24 +72,24 @@ cdef class DantzigSolver:
                     dual[i * p + self.members.column[self.simplex.dual.slot[a]]] = (
                         self.simplex.dual.x[a])
 
-    cdef int start_from_lasso(self, Cholesky factor) except -1 nogil:
+    cdef int start_from_lasso(self) except -1 nogil:
         """The lasso's support, as both supports, is a feasible basis if it is independent."""
         cdef int slot
         cdef double pivot, sign
         self.drop_copies(0)
         self.check_limit()
         self.members.fill_gram()
-        factor.reserve(self.members.pick_nonzero(self.members.coef))
+        self.factor.reserve(self.members.pick_nonzero(self.members.coef))
         for slot in range(self.members.size):
             if self.members.coef[slot] != 0:
-                pivot = factor.border(slot)
+                pivot = self.factor.border(slot)
                 if pivot > 1e-10 * self.members.norm[slot] ** 2:
-                    factor.append_bordered(slot, pivot)
+                    self.factor.append_bordered(slot, pivot)
                     sign = copysign(1, self.members.coef[slot])
                     self.simplex.primal.insert(slot, sign, 0)
                     self.simplex.dual.insert(slot, sign, 0)
                 self.design.threads.poll()
-        self.design.space.release(factor.lower)
+        self.factor.release()
         return self.simplex.invert()
 
     cdef int drop_copies(self, int first) except -1 nogil:
@@ -111,6 +124,8 @@ cdef class DantzigSolver:
             self.simplex.evaluate(penalty, 0)
             self.inspect(self.simplex.primal, 0, NEARLY_TIGHT)
             self.inspect(self.simplex.dual, 0, 1)
+        if self.crash_pays(penalty):
+            self.crash(penalty)
         while True:
             self.rounds += 1
             attempt += 1
@@ -122,6 +137,49 @@ cdef class DantzigSolver:
             gap = self.certify(penalty)
             if gap <= tol or self.members.size == size or failures > 2:
                 return gap
+
+    cdef int crash_pays(self, double penalty) except -1 nogil:
+        """Only on a large basis, far from optimal, on which a first-order method converges."""
+        if not CRASH_SUPPORT <= self.simplex.primal.size <= CRASH_FILL * self.design.n:
+            return False
+        self.check_limit()
+        self.simplex.evaluate(penalty, 1e-9)
+        if penalty == 0 or CRASH_VIOLATIONS > (
+            self.simplex.violations(self.simplex.primal, self.simplex.dual)
+            + self.simplex.violations(self.simplex.dual, self.simplex.primal)
+        ):
+            return False
+        self.factor.append(self.simplex.primal.slot, self.simplex.primal.size)
+        self.curvature = self.factor.mean_pivot() ** 2
+        self.factor.release()
+        return self.curvature > CRASH_CURVATURE
+
+    cdef int crash(self, double penalty) except -1 nogil:
+        """Replace the basis by the one that a first-order method points to."""
+        cdef int done, size
+        self.spread(self.simplex.primal)
+        memcpy(self.members.coef, self.values, self.members.size * sizeof(double))
+        self.splitting.restart(penalty, self.curvature)
+        for done in range(CRASH_ROUNDS):
+            self.check_limit()
+            self.splitting.factorise()
+            self.splitting.iterate(ITERATIONS_PER_ROUND)
+            self.splitting.write(self.simplex.primal, self.simplex.dual)
+            size = self.members.size
+            self.inspect(self.simplex.primal, size, CRASH_NEARLY_TIGHT)
+            self.inspect(self.simplex.dual, size, CRASH_NEARLY_TIGHT)
+            if self.members.size <= (1 + FEW_ADMITTED) * size or done == CRASH_ROUNDS - 1:
+                break
+            self.splitting.prune(1 - NEARLY_TIGHT)
+        self.splitting.iterate(LAST_ITERATIONS)
+        self.splitting.write(self.simplex.primal, self.simplex.dual)
+        self.splitting.release()
+        self.simplex.make_square()
+        self.simplex.invert()
+        self.check_limit()
+        self.simplex.evaluate(penalty, 0)
+        self.prune()
+        return 0
 
     cdef void spread(self, Side side) noexcept nogil:
         cdef int i
@@ -165,7 +223,7 @@ cdef class DantzigSolver:
             violated += value > side.level + side.z_tolerance
         if violated or not solved:
             i = self.members.admit(side.level, nearly * side.level,
-                                   violated + 4 if solved else self.design.p)
+                                   2 * violated + 4 if solved else self.design.p)
             self.drop_copies(self.members.size - i)
         return reach
 

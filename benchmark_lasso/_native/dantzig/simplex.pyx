@@ -34,8 +34,8 @@ cdef class Simplex(Basis):
         cdef int phase = 0
         while True:
             self.evaluate(penalty, tolerance)
-            primal_feasible = self.feasible(self.primal, self.dual)
-            if primal_feasible and self.feasible(self.dual, self.primal):
+            primal_feasible = self.violations(self.primal, self.dual) == 0
+            if primal_feasible and self.violations(self.dual, self.primal) == 0:
                 return True
             if tolerance > LOOSEST_TOLERANCE:
                 return False

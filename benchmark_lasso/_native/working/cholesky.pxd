@@ -19,8 +19,10 @@ cdef class Cholesky:
     cdef bint append_block(self, const int* slots, int count) noexcept nogil
     cdef void remove(self, int row) noexcept nogil
     cdef void clear(self) noexcept nogil
+    cdef void release(self) noexcept nogil
     cdef void prune(self, double penalty) noexcept nogil
     cdef void renumber(self) noexcept nogil
     cdef void forward(self, double* v) noexcept nogil
     cdef void backward(self, double* v) noexcept nogil
+    cdef double mean_pivot(self) noexcept nogil
     cdef double weakest_pivot(self) noexcept nogil

@@ -1,6 +1,6 @@
 """A Cholesky factor of part of the Gram block, updated as columns come and go."""
 
-from libc.math cimport sqrt
+from libc.math cimport exp, log, sqrt
 from libc.string cimport memcpy, memmove
 from scipy.linalg.cython_blas cimport dsyrk, dtrsm
 from scipy.linalg.cython_lapack cimport dpotrf
@@ -128,6 +128,12 @@ cdef class Cholesky:
             self.remove(self.size - 1)
         self.ridge = self.members.ridge
 
+    cdef void release(self) noexcept nogil:
+        """Empty it, and give back its memory."""
+        self.clear()
+        self.members.design.space.release(self.lower)
+        self.lower, self.ld = NULL, 0
+
     cdef void prune(self, double penalty) noexcept nogil:
         """Prune the members that are at zero and outside the factor, and renumber it."""
         cdef int i
@@ -184,6 +190,14 @@ cdef class Cholesky:
                 for i in range(j + 1, stop):
                     v[j] -= v[i] * column[i]
                 v[j] *= 1 / column[j]
+
+    cdef double mean_pivot(self) noexcept nogil:
+        """The geometric mean of the sines of which `weakest_pivot` is the least."""
+        cdef double logs = 0
+        cdef Py_ssize_t j
+        for j in range(self.size):
+            logs += log(self.lower[j * (self.ld + 1)] / self.members.norm[self.slot[j]])
+        return exp(logs / max(self.size, 1))
 
     cdef double weakest_pivot(self) noexcept nogil:
         """The least sine of the angle between a column and the span of those before it."""
