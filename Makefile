@@ -23,7 +23,7 @@ install: .venv/.build
 # from the checkout. It then recompiles on import, and remembers ninja by its full path.
 .venv/.build .venv/.test: .venv/.%: pyproject.toml | .venv/bin/uv
 	NINJA="$(VENV)/bin/ninja" "$(VENV)/bin/uv" pip install --quiet --python "$(VENV)" --group $* \
-		--no-build-isolation-package benchmark_lasso --editable .
+		--compile-bytecode --no-build-isolation-package benchmark_lasso --editable .
 	touch $@
 
 # uv downloads and compiles in parallel, which pip does not.
