@@ -83,7 +83,6 @@ class AdaptiveLasso(tuning.TwoStage):
         first_estimate = self._tuned_first_stage(columns, y, cv)
         # On standardised columns the penalty is s |w| / |s v| ** gamma, for a column of scale s.
         power = 1 - self.gamma if standardizes(self.standardize, self.alpha) else 0
-
         first = first_estimate(columns)
         self.weights_ = self._weights(first)
         weights = self.weights_ * columns.scales**power
@@ -91,11 +90,11 @@ class AdaptiveLasso(tuning.TwoStage):
             problem = dict(weights=weights, sample_weight=columns.counts)
             grid = tuning.tuning_grid(columns.X, y, columns.center, GRID_DEPTH, **problem)
             grid = tuning.deepened(grid, grid[0] * self._depth(first, columns, weights))
+            tol = tuning.DEEP_TOLERANCE if len(grid) > tuning.GRID_SIZE else tuning.TOLERANCE
 
             def path(fold: WeightedColumns) -> tuning.Models:
-                return _path(
-                    fold, y, grid, self._weights(first_estimate(fold)) * fold.scales**power
-                )
+                weights = self._weights(first_estimate(fold)) * fold.scales**power
+                return _path(fold, y, grid, weights, tol)
 
             alpha, factors = float(grid[tuning.best_weighted_candidate(columns, y, path, cv)]), None
         else:
@@ -155,7 +154,9 @@ class AdaptiveLasso(tuning.TwoStage):
         return ridge
 
 
-def _path(columns: WeightedColumns, y: Floats, alphas: Any, weights: Any) -> tuning.Models:
+def _path(
+    columns: WeightedColumns, y: Floats, alphas: Any, weights: Any, tol: float = tuning.TOLERANCE
+) -> tuning.Models:
     path = lasso_path(
         columns.X,
         y,
@@ -163,6 +164,6 @@ def _path(columns: WeightedColumns, y: Floats, alphas: Any, weights: Any) -> tun
         weights=weights,
         fit_intercept=columns.center,
         sample_weight=columns.counts,
-        tol=tuning.TOLERANCE,
+        tol=tol,
     )
     return path.coefs, path.intercepts
