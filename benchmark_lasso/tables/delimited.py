@@ -117,15 +117,17 @@ def _try_separator(lines: list[str], separator: str, options: FileOptions) -> _L
     fitting = [row for row in data if len(row) >= named_width and not any(row[len(names) :])]
     width = Counter(map(len, fitting)).most_common(1)[0][0] if fitting else len(names)
     numeric_share = float(np.mean([count_numerals(row) / len(row) for row in fitting[:5]] or 0))
+    # Spaces occur inside cells too, as do commas unless a header shows otherwise.
+    is_weak = is_aligned or (separator == "," and names == numbered(len(names)))
     merit = (
         options.target is not None and bool(matches(options.target, names)),
         2 * len(fitting) > len(data),
         numeric_share > 0,
-        not (is_aligned or has_row_names),
+        not (is_weak or has_row_names),
         numeric_share,
         len(fitting),
         not has_row_names,
-        not is_aligned,
+        not is_weak,
     )
     return _Layout(separator, header, (names + [""] * width)[:width], ends[header.end], merit)
 

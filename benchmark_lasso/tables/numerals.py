@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import batched
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from benchmark_lasso.tables.table import MISSING_WORDS, Column, Table, is_numera
 from benchmark_lasso.tables.units import strip_unit
 
 _SPACING = " \u00a0\u202f\u2009'\u2019"  # between thousands, these are never ambiguous
-_LONG = 20_000  # rows, from which handing back a column's memory is worth the time
+_LONG = 20_000  # cells, beside which a call's own cost is small
 _MINUS = "\u2212"
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = rf"^\s*[-+{_MINUS}]?[1-9]\d{{0,2}}[.,]\d{{3}}\s*$"  # 1,234 or 1.234
@@ -66,19 +67,28 @@ def read_numbers(table: Table, columns: Sequence[Column], decimal: str | None) -
     columns = [column for column in columns if column.text is not None]
     numerals = deque(map(strip_unit, columns))
     decimal = decimal or _choose_decimal(table, numerals)
-    for column in columns:
-        assert column.text is not None
-        stripped = numerals.popleft()
-        values = _parse(stripped.text, decimal)
-        if column.numbers is not None:
-            values = np.where(np.isnan(column.numbers), values, column.numbers)
-        n_others = np.count_nonzero(np.isnan(values))
-        is_all_read = column.numbers is None and n_others == column.text.null_count < values.size
-        column.unit = stripped.unit
-        column.numbers = _narrowed(values) if n_others < values.size else None
-        if is_all_read or not n_others:
-            column.text = None
-        release_memory(values.size)
+    # Short columns are parsed together, since a call costs as much as a thousand cells.
+    for batch in batched(columns, _LONG // table.row_numbers.size + 1, strict=False):
+        stripped = [numerals.popleft() for _ in batch]
+        text = pa.chunked_array([chunk for c in stripped if c.text for chunk in c.text.chunks])
+        text = text if len(batch) == 1 else pa.chunked_array([text.combine_chunks()])
+        parsed = _narrowed(_parse(text, decimal)).reshape(len(batch), -1)
+        for column, values in zip(batch, parsed, strict=True):
+            column.unit = stripped.pop(0).unit
+            _store(column, values)
+        release_memory(table.row_numbers.size)
+
+
+def _store(column: Column, values: np.ndarray) -> None:
+    assert column.text is not None
+    if column.numbers is not None:
+        values = np.where(np.isnan(column.numbers), values, column.numbers)
+    n_others = np.count_nonzero(np.isnan(values))
+    if not n_others or (
+        column.numbers is None and n_others == column.text.null_count < values.size
+    ):
+        column.text = None
+    column.numbers = values if n_others < values.size else None
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

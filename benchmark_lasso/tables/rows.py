@@ -81,6 +81,6 @@ def _is_note(cells: list[str], top: list[str], is_ragged: bool, is_set_off: bool
         return True
     is_short = is_ragged or 2 * len(others) + 2 <= len(top) - top.count("")
     if any(is_numeral(cell) or (cell in MISSING_WORDS) for cell in others):
-        return is_short and (is_set_off or first.endswith(":"))
+        return is_short + is_set_off + first.endswith(":") >= 2
     stands_apart = is_set_off and any(map(is_numeral, top))
     return is_ragged or not others or stands_apart or first.endswith(":")

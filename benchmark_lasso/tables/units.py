@@ -52,10 +52,10 @@ def has_several_units(labels: Sequence[str]) -> bool:
 def strip_unit(column: Column) -> Column:
     """The column's amounts as bare numerals, if most of its cells have one unit. Else itself."""
     assert column.text is not None
-    distinct = pc.unique(column.text[:1000])
-    if all(cell is None or is_numeral(cell) for cell in distinct[:5].to_pylist()):
+    first_bytes = column.text.chunk(0).buffers()[2] or b""
+    if not bytes(first_bytes[:2000]).translate(None, b"0123456789.,+-eE "):
         return column
-    cells = [cell.strip() for cell in distinct.drop_null()[:200].to_pylist()]
+    cells = [cell.strip() for cell in pc.unique(column.text[:1000]).drop_null()[:200].to_pylist()]
     cells = [cell for cell in cells if cell not in MISSING_WORDS]
     units = Counter(filter(None, map(_unit, cells)))
     if len(units) != 1 or 2 * units.total() <= len(cells):

@@ -157,6 +157,7 @@ REFUSED = [
     ("x;y\n1.200;3\n7;4\n", "'1.200' (row 2, column 'x') could set off decimals or thousands"),
     ('x,y\n"1,200",3\n7,4\n', "'1,200' (row 2, column 'x') could set off decimals or thousands"),
     ("x;y\n1.5;3\n2,5;4\n", "decimal point in '1.5' (row 2, column 'x') and a comma in '2,5'"),
+    ("2,0 north 1,6\n0,5 south 1,75\n", "could be separated by ',' or by ' '"),
     ("y,a;y\nb,c;d\ne,f;g\n", "could be separated by ',' or by ';'"),
     ("x,y\n5 kg,1\n6 kg,2\n500 g,3\n", "amounts in several units"),
     ("x,y\n$5,1\n€6,2\n$5,3\n", "amounts in several units"),
@@ -222,7 +223,7 @@ def test_a_fault_is_named(read, content, message):
         ("x,y\n+,1\n-,2\n", {}, [[0], [1]]),
         ("x,y\n\u00e9,1\ne\u0301,2\na,3\n", {}, [[1], [1], [0]]),
         ("x,y\n0,1.5,2\n7,2.5,4\n", {}, [[1.5], [2.5]]),
-        ("land, y\nHong Kong, 40 430\nPeru, 1 200\n", {}, [[0], [1]]),
+        ("land, y\nHong Kong, 40 430\nPeru, 1 200\nCuba, 2 100\n", {}, np.eye(3)[[1, 2, 0]]),
         (
             "Putts by distance, in feet\n2 14 13\n3 9 5\n4 7 1\n",
             dict(target=3),
