@@ -16,33 +16,49 @@ INLINE ptrdiff_t index_at(const void *x, ptrdiff_t i, int wide) {
 #define VALUE(at) (entry(values, at, f ? FLOAT32 : FLOAT64) - shift)
 #define ROW(at) index_at(rows, at, w)
 
-/* out = the sums of weight * x, of weight * x^2 and of v * x, over column j. Returns 0, early,
-   unless its rows increase strictly and stay below n. */
-INLINE int sparse_moments(const csc *m, ptrdiff_t j, double shift, ptrdiff_t n,
-                          const double *weight, const double *v, double *out) {
-    double sum = 0, squares = 0, cross = 0;
-    ptrdiff_t last = -1;
-    SPLIT(s, weight, EACH_FORMAT(m, for (; at < stop; at++) {
-        const ptrdiff_t i = ROW(at);
-        if (i <= last || i >= n) return 0;
-        last = i;
-        const double x = VALUE(at), b = s ? x * weight[i] : x;
-        sum += b;
-        squares += x * b;
-        cross += x * v[i];
-    }))
-    out[0] = sum; out[1] = squares; out[2] = cross;
-    return 1;
-}
+/* Visits a column that is not empty, four entries at a time: `x` holds their values, and `i` their
+   rows. The last four are padded by repeats, which are not `present` and have zero for x. So a short
+   column, of which text has mostly, costs no mispredicted branch. */
+static const double PRESENT[7] = {1, 1, 1, 1};
+#define EACH_FOUR(...) { \
+    ptrdiff_t i[4]; \
+    for (; at + 4 < stop; at += 4) { \
+        const four x = {VALUE(at), VALUE(at + 1), VALUE(at + 2), VALUE(at + 3)}; \
+        const int present = 4; \
+        EACH(c, 4) i[c] = ROW(at + c); \
+        __VA_ARGS__ \
+    } \
+    const int present = stop - at; \
+    const ptrdiff_t second = least(at + 1, stop - 1), third = least(at + 2, stop - 1); \
+    const four x = (four){VALUE(at), VALUE(second), VALUE(third), VALUE(stop - 1)} \
+                   * AT(four, PRESENT + 4 - present); \
+    i[0] = ROW(at), i[1] = ROW(second), i[2] = ROW(third), i[3] = ROW(stop - 1); \
+    __VA_ARGS__ }
 
-INLINE double sparse_dot(const csc *m, ptrdiff_t j, double shift, const double *v) {
-    double sum[4] = {0};
-    EACH_FORMAT(m,
-        if (stop - at >= 16) for (; at + 4 <= stop; at += 4)
-            EACH(c, 4) sum[c] += VALUE(at + c) * v[ROW(at + c)];
-        for (; at < stop; at++) sum[0] += VALUE(at) * v[ROW(at)];
-    )
-    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+INLINE four at_rows(const double *v, const ptrdiff_t *i) {
+    return (four){v[i[0]], v[i[1]], v[i[2]], v[i[3]]};
+}
+INLINE double sum_of_four(four a) { return (a[0] + a[2]) + (a[1] + a[3]); }
+
+/* out = the sums of weight * x, of weight * x^2 and of v * x, over column j. Returns 0 unless its
+   rows increase strictly and stay below n. */
+KERNEL(int, sparse_moments, const csc *m, ptrdiff_t j, double shift, size_t n,
+       const double *weight, const double *v, double *out) {
+    four sum = {0}, squares = {0}, cross = {0};
+    ptrdiff_t last = -1, unsorted = 0;
+    EACH_FORMAT(m, if (at < stop) EACH_FOUR(
+        EACH(c, 4) {
+            if ((size_t)i[c] >= n) return 0;
+            unsorted |= (i[c] <= last) & (c < present);
+            last = i[c];
+        }
+        const four weighted = weight ? x * at_rows(weight, i) : x;
+        sum += weighted;
+        squares += x * weighted;
+        cross += x * at_rows(v, i);
+    ))
+    out[0] = sum_of_four(sum), out[1] = sum_of_four(squares), out[2] = sum_of_four(cross);
+    return !unsorted;
 }
 
 INLINE void sparse_prefetch(const csc *m, ptrdiff_t j) {
@@ -51,8 +67,28 @@ INLINE void sparse_prefetch(const csc *m, ptrdiff_t j) {
     EACH(c, 2) __builtin_prefetch((const char *)m->rows + at * (m->wide ? 8 : 4) + 64 * c);
 }
 
+/* The part of column j's mean that is taken off its stored entries; `offset` is the rest. */
+INLINE double shift_of(const double *mean, const double *offset, ptrdiff_t j) {
+    return offset[j] == mean[j] ? 0 : mean[j];
+}
+
+/* out[c] = columns[c] . v, centred, for start <= c < end. `sum_v` is the sum of v. */
+KERNEL(void, sparse_dots, const csc *matrix, const int *columns, ptrdiff_t start, ptrdiff_t end,
+       const double *mean, const double *offset, const double *v, double sum_v,
+       double *restrict out) {
+    const csc m = *matrix;
+    for (ptrdiff_t c = start; c < end; c++) {
+        const ptrdiff_t j = columns ? columns[c] : c;
+        const double shift = shift_of(mean, offset, j);
+        four sum = {0};
+        if (columns && c + 2 < end) sparse_prefetch(&m, columns[c + 2]);
+        EACH_FORMAT(&m, if (at < stop) EACH_FOUR((void)present; sum += x * at_rows(v, i);))
+        out[c] = sum_of_four(sum) - offset[j] * sum_v;
+    }
+}
+
 INLINE void sparse_axpy(const csc *m, ptrdiff_t j, double shift, double a, double *restrict v) {
-    EACH_FORMAT(m, for (; at < stop; at++) v[ROW(at)] += a * VALUE(at);)
+    EACH_FORMAT(m, _Pragma("GCC unroll 4") for (; at < stop; at++) v[ROW(at)] += a * VALUE(at);)
 }
 
 /* Eight columns, interleaved. Row i is line[i] of `values`; line 0 is zeros, for unused rows. */

@@ -12,9 +12,12 @@ cdef extern from "kernels/sparse.h" nogil:
         int n_lines
 
     Py_ssize_t index_at(const void*, Py_ssize_t, bint)
-    bint sparse_moments(const csc*, Py_ssize_t, double, Py_ssize_t, const double*, const double*,
-                        double*)
-    double sparse_dot(const csc*, Py_ssize_t, double, const double*)
+    double shift_of(const double*, const double*, Py_ssize_t)
+    bint sparse_moments "FASTEST(sparse_moments)"(
+        const csc*, Py_ssize_t, double, size_t, const double*, const double*, double*)
+    void sparse_dots "FASTEST(sparse_dots)"(
+        const csc*, const int*, Py_ssize_t, Py_ssize_t, const double*, const double*,
+        const double*, double, double*)
     void sparse_prefetch(const csc*, Py_ssize_t)
     void sparse_axpy(const csc*, Py_ssize_t, double, double, double*)
     void octet_put(octet*, int, const csc*, Py_ssize_t, double, const double*)

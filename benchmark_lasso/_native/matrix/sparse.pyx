@@ -10,7 +10,7 @@ from benchmark_lasso._native.kernels.narrow cimport (
     NARROW_BLOCK, narrow_column, narrow_dense, narrow_sparse,
 )
 from benchmark_lasso._native.kernels.sparse cimport (
-    csc, index_at, octet, octet_dots, octet_forget, octet_put, sparse_axpy, sparse_dot,
+    csc, index_at, octet, octet_dots, octet_forget, octet_put, shift_of, sparse_axpy, sparse_dots,
     sparse_moments, sparse_prefetch,
 )
 from benchmark_lasso._native.kernels.vector cimport FLOAT32, FLOAT64, entry, sum_of
@@ -91,7 +91,7 @@ cdef class Sparse(Design):
         return self.start(j + 1) - self.start(j)
 
     cdef inline double shift(self, int j) noexcept nogil:
-        return 0 if self.matrix.offset[j] == self.matrix.mean[j] else self.matrix.mean[j]
+        return shift_of(self.matrix.mean, self.matrix.offset, j)
 
     cdef double anchor_if_full(self, int j, Py_ssize_t counted) noexcept nogil:
         """Its entry in the anchor row, if column j stores all `counted` rows that have weight."""
@@ -148,15 +148,8 @@ cdef class Sparse(Design):
         return self.threads.share(correlate_piece, &task, count, 1, self.read_cost(columns, count))
 
     cdef void add_products(self, Task* task, int start, int stop) noexcept nogil:
-        cdef csc stored = self.stored
-        cdef const int* columns = task.columns
-        cdef int c, j
-        for c in range(start, stop):
-            j = columns[c] if columns else c
-            if columns and c + 2 < stop:
-                sparse_prefetch(&stored, columns[c + 2])
-            task.out[c] = (sparse_dot(&stored, j, self.shift(j), task.v)
-                           - self.matrix.offset[j] * task.total)
+        sparse_dots(&self.stored, task.columns, start, stop, self.matrix.mean, self.matrix.offset,
+                    task.v, task.total, task.out)
 
     cdef int read_combination(self, const int* columns, const double* coefs, int count,
                               double* v) except -1 nogil:
