@@ -131,7 +131,8 @@ def _features(table: Loaded, wanted: Sequence[str]) -> list[int]:
 
 def _size_of_a_half(n: int, p: int, significant: np.ndarray) -> int:
     """How many variables each half selects, so that sure effects do not crowd each other out."""
-    return max(affordable_size(n, p), min(FEWEST_PER_HALF, p // 2, n // 4), len(significant))
+    roomy = min(FEWEST_PER_HALF, int(p / 3**0.5), n // 4)  # the tighter bound ends at p / sqrt(3)
+    return max(affordable_size(n, p), roomy, len(significant))
 
 
 def _stand_ins(X: Any, variables: pd.DataFrame) -> pd.Series:

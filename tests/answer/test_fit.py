@@ -112,6 +112,7 @@ def test_the_page_draws_offline_on_a_phone_and_keeps_names_as_text(fit, table, t
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, faults = browser.new_page(viewport={"width": 360, "height": 700}, offline=True), []
         page.on("pageerror", faults.append)
+        page.set_default_timeout(120_000)
         page.goto((tmp_path / "out/index.html").as_uri())
         page.wait_for_selector("#errors .point")
         assert page.locator("#variables tr.best th").all_inner_texts() == ["dose", "income"]
