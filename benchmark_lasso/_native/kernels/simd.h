@@ -9,11 +9,9 @@
 #if defined(__AVX512F__)
 #define VECTOR_BYTES 64
 #define WHOLE(name) _mm512_##name
-#define HALF(name) _mm256_##name
 #elif defined(__AVX2__)
 #define VECTOR_BYTES 32
 #define WHOLE(name) _mm256_##name
-#define HALF(name) _mm_##name
 #else
 #define VECTOR_BYTES 16
 #endif
@@ -84,31 +82,44 @@ INLINE double entry(const void *x, ptrdiff_t i, int kind) {
            : kind == INT8 ? ((const int8_t *)x)[i] : ((const uint8_t *)x)[i];
 }
 
+#if VECTOR_BYTES == 32
+/* A byte put in the mantissa of 4096 is added to it, which is twice as quick as a conversion. */
+INLINE vec centred_bytes(const char *at, int kind, vec shift, int some) {
+    typedef int64_t longs __attribute__((vector_size(32)));
+    const longs lane = {0, 1, 2, 3}, to_sixth_byte = ~(255L << 40) | lane << 40;
+    const double zero = kind == INT8 ? 4096 + 128 : 4096;
+    uint32_t bytes = some == LANES ? AT(uint32_t, at) : 0;
+    if (some < LANES) EACH(c, 3) if (c < some) bytes |= (uint8_t)at[c] << 8 * c;
+    const __m256i placed = _mm256_shuffle_epi8(_mm256_set1_epi32(bytes), (__m256i)to_sixth_byte);
+    const vec all = (vec)((longs)placed ^ (longs)(zero - (vec){0})) - (shift + zero);
+    return some == LANES ? all : (vec)((longs)all & (lane < some));
+}
+#endif
+
 /* x[i + c] - shift[c] in the first `some` lanes, and zeros in the rest. */
 INLINE vec centred(const void *x, ptrdiff_t i, int kind, vec shift, int some) {
     const char *at = (const char *)x + i * size_of(kind);
     if (some == LANES && kind == FLOAT64) return AT(vec, at) - shift;
 #ifdef WHOLE
-    __m128i bytes = {0};
-    half_floats singles = {0};
-    if (some == LANES && kind == FLOAT32) singles = AT(half_floats, at);
-    else if (some == LANES) bytes[0] = LANES == 8 ? AT(int64_t, at) : AT(uint32_t, at);
-#if VECTOR_BYTES == 64
-    else {
-        const __mmask8 mask = (1 << some) - 1;
-        shift = _mm512_maskz_mov_pd(mask, shift);
-        if (kind == FLOAT64) return _mm512_maskz_loadu_pd(mask, at) - shift;
-        if (kind == FLOAT32) singles = _mm256_maskz_loadu_ps(mask, at);
-        else bytes = _mm_maskz_loadu_epi8(mask, at);
-    }
+    if (some == LANES && kind == FLOAT32) return WHOLE(cvtps_pd)(AT(half_floats, at)) - shift;
 #endif
-    if (some == LANES || LANES == 8)
-        return (kind == FLOAT32 ? WHOLE(cvtps_pd)(singles) : WHOLE(cvtepi32_pd)(
-            kind == INT8 ? HALF(cvtepi8_epi32)(bytes) : HALF(cvtepu8_epi32)(bytes))) - shift;
+#if VECTOR_BYTES == 64
+    const __mmask8 mask = (1 << some) - 1;
+    if (some < LANES) shift = _mm512_maskz_mov_pd(mask, shift);
+    if (kind == FLOAT64) return _mm512_maskz_loadu_pd(mask, at) - shift;
+    if (kind == FLOAT32) return _mm512_cvtps_pd(_mm256_maskz_loadu_ps(mask, at)) - shift;
+    const __m128i bytes = some == LANES ? _mm_loadl_epi64((const void *)at)
+                                        : _mm_maskz_loadu_epi8(mask, at);
+    return _mm512_cvtepi32_pd(
+        kind == INT8 ? _mm256_cvtepi8_epi32(bytes) : _mm256_cvtepu8_epi32(bytes)) - shift;
+#else
+#if VECTOR_BYTES == 32
+    if (size_of(kind) == 1) return centred_bytes(at, kind, shift, some);
 #endif
     vec result = {0};
     EACH(c, LANES) if (c < some) result[c] = entry(at, c, kind) - shift[c];
     return result;
+#endif
 }
 
 INLINE vec spread(double a) { return a - (vec){0}; }
