@@ -145,3 +145,18 @@ def test_data_frames_keep_their_names(data):
     with pytest.raises(ValueError, match="X contains NaN"):
         model.fit(frame.shift(), data[1])
     assert not hasattr(model.fit(*data), "feature_names_in_")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("mean", [20240101, 1e10])
+@pytest.mark.parametrize("alpha", [0, 1e-6, 1e-3])
+def test_the_gap_is_met_and_true_beside_a_sparse_column_of_large_mean(mean, alpha):
+    rng = np.random.default_rng(0)
+    near = np.c_[rng.integers(0, 30, 80), rng.random((80, 150 if alpha else 30)) < 0.1]
+    y = near[:, :10] @ rng.standard_normal(10) + 0.3 * rng.standard_normal(80)
+    far = sparse.csc_array(near + mean * np.eye(near.shape[1])[0])
+    model, best = Lasso(alpha).fit(far, y), Lasso(alpha, tol=1e-7).fit(near, y)
+    found, least = (
+        np.var(y - near @ m.coef_) / 2 + alpha * abs(m.coef_).sum() for m in (model, best)
+    )
+    assert 1 - least / found - 1e-12 <= model.gap_ <= 1e-6
