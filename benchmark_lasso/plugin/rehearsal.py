@@ -4,6 +4,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
+from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from .reference import certify
 
 # What a solver is asked for on a toy: enough to go through all its code, and next to nothing.
 THOROUGH = {"tolerance": 1e-8, "run_once": 1, "iteration": 2, "callback": 2}
-SLIGHT = {"tolerance": (1.0, 0.1), "run_once": (1, 1), "iteration": (0, 1), "callback": (0, 1)}
+SLIGHT = {"tolerance": (1.0, 0.1), "run_once": (1,), "iteration": (0, 1), "callback": (0, 1)}
 # Seconds by which a new instance's first call on a toy is slower only if it compiles.
 COMPILATION = 0.02
 
@@ -43,7 +44,10 @@ def rehearse(entrant: Entrant, problem: Problem) -> Habits:
         with suppress(Exception):
             contestant = Contestant(replace(entrant, muted=True), toys(problem)[0])
             costs = [contestant.call(stop_val)[1] for stop_val in SLIGHT[entrant.strategy] * 2]
-            extra = sum(c.undisturbed for c in costs[:2]) - sum(c.undisturbed for c in costs[2:])
+            first, again = batched(
+                (cost.undisturbed for cost in costs), len(costs) // 2, strict=True
+            )
+            extra = sum(first) - sum(again)
             habits = Habits(False, extra > COMPILATION or any(cost.compiled for cost in costs))
         entrant.supervisor.allow(None)
         _habits[key] = habits

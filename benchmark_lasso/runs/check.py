@@ -14,7 +14,7 @@ from benchmark_lasso.plugin import benchopt_hooks
 from benchmark_lasso.plugin.contestant import Contestant, Supervisor
 from benchmark_lasso.runs.curve import Task, best_suboptimality, posed, run_task
 from benchmark_lasso.runs.plugins import Plugin, Selector, find, load, open_benchmark
-from benchmark_lasso.runs.status import Outcome, Status
+from benchmark_lasso.runs.status import Outcome, Status, is_of_other_criterion
 from benchmark_lasso.runs.suites import OBJECTIVE
 from benchmark_lasso.runs.worker import CallError, Worker, time_limit
 
@@ -86,7 +86,7 @@ def _trials(
         settings = dict(criterion=criterion, reg=0.1, fit_intercept=INTERCEPTS[intercept])
         trial = _trial(solver, design, settings, worker, timeout)
         yield layout + intercept, trial
-        if trial.outcome.status == Status.TIMED_OUT:
+        if trial.outcome.status == Status.TIMED_OUT or is_of_other_criterion(trial.outcome.detail):
             return  # the other problems would only make its author wait as long again
 
 

@@ -10,7 +10,7 @@ import click
 
 from benchmark_lasso.runs.rivals import LEFT_OUT
 from benchmark_lasso.runs.schedule import Entry, Schedule
-from benchmark_lasso.runs.status import BROKEN, OF_DATASET, Outcome, Status
+from benchmark_lasso.runs.status import BROKEN, OF_DATASET, Outcome, Status, is_of_other_criterion
 
 
 class Progress:
@@ -93,7 +93,7 @@ def troubles(schedule: Schedule) -> list[str]:
         for (culprit, status, reason), listed in details.items()
         if reason != LEFT_OUT
         # A suite lists its solvers once for all its criteria, and each takes those that it solves.
-        and not (culprit in raced and reason.startswith(("does not solve", "solves only")))
+        and not (culprit in raced and is_of_other_criterion(reason))
     ]
 
 

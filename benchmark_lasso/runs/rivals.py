@@ -9,7 +9,6 @@ from benchmark_lasso.runs.folder import RESULTS
 from benchmark_lasso.runs.plugins import Plugin, benchmark_folder
 lazy from benchmark_lasso.report.analysis import analyse
 lazy from benchmark_lasso.report.files import read_file
-lazy from benchmark_lasso.report.rules import ACCURACIES, HEADLINE
 
 RIVALS = 2
 LEFT_OUT = "not among the fastest in the published results"
@@ -31,8 +30,7 @@ class Rivals:
         self._invited = invited
         self._orders: dict[tuple[str, str], list[str]] = {}
         for board in analyse([read_file(file)]).speed:
-            race = board.races[ACCURACIES.index(HEADLINE)]
-            for problem, times in zip(board.field.problems, race.time, strict=True):
+            for problem, times in zip(board.field.problems, board.headline.time, strict=True):
                 order = [board.field.solvers[i] for i in np.argsort(times) if np.isfinite(times[i])]
                 self._orders.setdefault(problem, order)
 

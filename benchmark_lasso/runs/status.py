@@ -38,6 +38,11 @@ class Outcome:
     ended: float = 0.0
 
 
+def is_of_other_criterion(reason: str) -> bool:
+    """Whether a solver's skip says only that it is made for other criteria."""
+    return reason.startswith(("does not solve", "solves only"))
+
+
 def summarise(outcomes: Sequence[Outcome], repetitions: int) -> tuple[Status, str]:
     """The worst status among the repetitions, and its reason."""
     worst = max(outcomes, key=lambda outcome: list(Status).index(outcome.status))
@@ -49,7 +54,7 @@ def summarise(outcomes: Sequence[Outcome], repetitions: int) -> tuple[Status, st
 
 def most_at_once(outcomes: Iterable[Outcome]) -> int:
     """The largest number of curves that one machine ran at the same time."""
-    timed = (outcome for outcome in outcomes if outcome.points)
+    timed = (outcome for outcome in outcomes if outcome.status != Status.SKIPPED)
     events = sorted((o.host, *event) for o in timed for event in [(o.started, 1), (o.ended, -1)])
     running, most = 0, 1
     for *_, change in events:

@@ -8,9 +8,17 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_benchopts_own_checks_pass_with_the_native_solver_run(workspace):
-    # skglm is left to test_solvers.py, so that its kernels are compiled only once.
+    # The other solvers' runs are left to check-solver, which asks more of them.
     # benchopt passes the arguments through a shell, hence the inner quotes.
-    command = [BENCHOPT, "test", ".", "--skip-install", "-v", "-k", "'not (solver_run and skglm)'"]
+    command = [
+        BENCHOPT,
+        "test",
+        ".",
+        "--skip-install",
+        "-v",
+        "-k",
+        "'not solver or native or fista'",
+    ]
     done = subprocess.run(command, cwd=workspace.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
     native = [

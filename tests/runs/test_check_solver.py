@@ -9,6 +9,9 @@ from benchmark_lasso.runs.worker import Worker
 
 TEMPLATE = Path(__file__).parents[2] / "examples" / "my_solver.py"
 GREEDY = {"omp", "matching_pursuit"}  # entered to show that they level off above the optimum
+# The selection methods share one base class, and tests/recovery fits each of them.
+SHIPPED = [s.name for s in find("Solver", "all") if not s.file.name.startswith("recovery_")]
+SHIPPED += ["lasso-ebic"]
 ZERO = "np.zeros(X.shape[1])"
 SKIP = '(True, "needs a dense X") if sparse.issparse(X) else (False, None)'
 STORE = "self.X, self.y, self.lmbd"
@@ -26,7 +29,7 @@ def faults(findings):
     return {finding.topic: finding.text for finding in findings if finding.verdict == Verdict.FAIL}
 
 
-@pytest.mark.parametrize("name", [source.name for source in find("Solver", "all")])
+@pytest.mark.parametrize("name", SHIPPED)
 def test_every_shipped_plugin_passes(name, worker):
     findings = list(check_solver(name, worker, timeout=120))
     found = faults(findings)

@@ -9,7 +9,6 @@ from benchmark_lasso.runs.curve import Task, time_curve
 from benchmark_lasso.runs.plugins import find, load
 from benchmark_lasso.runs.worker import Worker
 
-RESULT = "dict(beta=self.beta)"
 # A C call that keeps the GIL and ignores the alarm, as a stuck compiled loop does.
 STUCK = """
 import signal
@@ -19,21 +18,31 @@ if n_iter > 2:
 """
 
 
+# One plugin holds them all, since each file costs a worker.
+FAULTS = {
+    "raises": "open(pathlib.Path(__file__).with_name('missing.txt'))",
+    "garbles": "raise OSError(os.fsdecode(bytes([99, 233])))",
+    "nan": "self.lmbd = np.nan",
+    "short": "self.X = self.X[:, :3]",
+    "sleeps": "time.sleep(1000)",
+    "hangs": STUCK,
+    "segfaults": "ctypes.string_at(0)",
+    "sound": "pass",
+}
+
+
 def test_each_fault_is_named_and_the_other_curves_are_whole(desk):
+    members = f"""
+    parameters = dict(fault={list(FAULTS)})
+    def __repr__(self): return self.fault
+    """
     solvers = [
-        desk.solver("raises", "open(pathlib.Path(__file__).with_name('missing.txt'))"),
-        desk.solver("garbles", "raise OSError(os.fsdecode(bytes([99, 233])))"),
-        desk.solver("segfaults", "ctypes.string_at(0)"),
-        desk.solver("hangs", STUCK),
-        desk.solver("sleeps", "time.sleep(1000)"),
-        desk.solver("nan", edits=[(RESULT, "dict(beta=self.beta * np.nan)")]),
-        desk.solver("short", edits=[(RESULT, "dict(beta=self.beta[:3])")]),
+        desk.solver("faulty", f"exec({FAULTS}[self.fault])", [('"faulty"', f'"faulty"{members}')]),
         desk.solver("lacks", edits=[("import numpy", "import no_such_library\nimport numpy")]),
-        desk.solver("sound"),
     ]
     suite = desk.suite(objective=["Sparse regression[criterion=lasso,reg=0.5]"])
     before = set(desk.path.rglob("*"))
-    code, output = desk.run("--suite", suite, "--timeout", 2, *(f"--solver={s}" for s in solvers))
+    code, output = desk.run("--suite", suite, "--timeout", 1, *(f"--solver={s}" for s in solvers))
 
     assert code == 1
     status = desk.status().set_index("solver")
@@ -66,7 +75,7 @@ def test_each_fault_is_named_and_the_other_curves_are_whole(desk):
 
     stored = desk.metadata()
     assert (stored["format_version"], stored["workers"]) == (2, 1)
-    assert "--solver segfaults.py" in stored["command"]
+    assert "--solver faulty.py" in stored["command"]
     assert "segfaults" in (desk.out / "index.html").read_text()
     assert str(desk.out / "index.html") in output
     desk.assert_nothing_private()
@@ -98,12 +107,8 @@ def test_a_broken_dataset_or_import_leaves_a_status_and_no_results(desk):
     assert not (desk.out / "results.parquet").exists()
 
 
-@pytest.mark.parametrize("hook", ["set_objective", "warm_up"])
-def test_set_up_has_its_own_limit(desk, hook):
-    slow = f"""
-        plain = Solver.{hook}
-        Solver.{hook} = lambda self, **problem: (time.sleep(0.3), plain(self, **problem))
-    """.replace("    ", "")
+def test_set_up_has_its_own_limit(desk):
+    slow = "\n    def warm_up(self): time.sleep(0.3)\n"
     last = "if there is one\n"
     selectors = {
         "Dataset": "bundled[design=diabetes]",

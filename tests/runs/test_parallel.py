@@ -3,6 +3,8 @@ MEETS = """
 pathlib.Path(f"pid-{os.getpid()}").touch()
 while len(list(pathlib.Path().glob("pid-*"))) < 2:
     time.sleep(0.05)
+if self.crashes:
+    ctypes.string_at(0)
 """
 
 
@@ -16,8 +18,9 @@ def test_two_dask_workers_on_loopback_survive_a_crash(desk):
         dask_host: 127.0.0.1
         """,
     )
-    solvers = [desk.solver("meets", MEETS), desk.solver("segfaults", "ctypes.string_at(0)")]
-    suite = desk.suite(solver=solvers, timeout=100, objective=["*[criterion=lasso,reg=0.5]"])
+    both = ('"meets"', '"meets"\n    parameters = {"crashes": [False, True]}')
+    solver = desk.solver("meets", MEETS, [both])
+    suite = desk.suite(solver=[solver], timeout=100, objective=["*[criterion=lasso,reg=0.5]"])
     code, output = desk.run("--suite", suite, "--parallel-config", config)
 
     assert code == 1, output

@@ -4,7 +4,6 @@ import os
 import signal
 
 import pandas as pd
-import pytest
 
 from benchmark_lasso.runs.dispatch import new_workers
 from benchmark_lasso.runs.folder import claim
@@ -31,35 +30,32 @@ def start_and_get_stuck(desk, *arguments):
     return process
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_the_same_command_resumes(desk, stop):
-    arguments = ["--suite", desk.suite(timeout=500), "--solver", desk.solver("gated", GATED)]
-    process = start_and_get_stuck(desk, *arguments)
-    os.killpg(process.pid, stop)
-    output, _ = process.communicate(timeout=120)
-    desk.wait_for(lambda: not desk.processes())
-
-    if stop != signal.SIGKILL:
-        assert process.returncode == 130
-        assert "the same command resumes" in output
-        assert desk.status().status.tolist() == ["converged"] * 3 + ["skipped"]
-        kept = desk.results()
-        assert kept.groupby(["objective_name", "solver_name", "idx_rep"]).ngroups == 5
-    if stop == signal.SIGTERM:
-        return  # it resumes as after Ctrl-C
+def test_the_same_command_resumes(desk):
+    suite = desk.suite(timeout=500, solver=[desk.solver("gated", GATED)])
+    for stop in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT):
+        process = start_and_get_stuck(desk, "--suite", suite)
+        os.killpg(process.pid, stop)
+        output, _ = process.communicate(timeout=120)
+        desk.wait_for(lambda: not desk.processes())
+        (desk.path / "stuck").unlink()
+        if stop != signal.SIGKILL:
+            assert process.returncode == 130
+            assert "the same command resumes" in output
+            assert desk.status().status.tolist() == ["converged", "skipped"]
+    kept = desk.results()
+    assert kept.groupby(["objective_name", "idx_rep"]).ngroups == 2
 
     (desk.path / "gate").unlink()
-    code, output = desk.run(*arguments)
+    code, output = desk.run("--suite", suite)
     assert code == 0, output
-    assert "Reused 5 curves" in output
-    assert desk.status().status.tolist() == ["converged"] * 4
-    # Two curves before the interruption, the one that it cut, and two after.
-    assert len((desk.path / "curves.log").read_text().split()) == 5
-    if stop == signal.SIGINT:
-        assert set(kept.time) < set(desk.results().time)
-        (archive,) = (desk.out / "earlier").iterdir()
-        pd.testing.assert_frame_equal(pd.read_parquet(archive / "results.parquet"), kept)
-        assert (archive / "index.html").exists()
+    assert "Reused 2 curves" in output
+    assert desk.status().status.tolist() == ["converged"] * 2
+    # Two curves before the interruptions, the three that they cut, and two after.
+    assert len((desk.path / "curves.log").read_text().split()) == 7
+    assert set(kept.time) < set(desk.results().time)
+    (archive,) = (desk.out / "earlier").iterdir()
+    pd.testing.assert_frame_equal(pd.read_parquet(archive / "results.parquet"), kept)
+    assert (archive / "index.html").exists()
 
 
 def test_a_killed_parallel_run_leaves_no_process(desk):
