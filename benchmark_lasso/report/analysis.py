@@ -7,7 +7,7 @@ from benchmark_lasso.report import names
 from benchmark_lasso.report.field import Field, fields
 from benchmark_lasso.report.files import ResultsFile
 from benchmark_lasso.report.recovery import RecoveryBoard, recovery_boards
-from benchmark_lasso.report.results import FAILURES, Results, combine
+from benchmark_lasso.report.results import FAILURES, Results, combine, of_dataset
 from benchmark_lasso.report.rules import ACCURACIES, BUSY_SHARE
 from benchmark_lasso.report.speed import SpeedBoard, speed_boards
 from benchmark_lasso.report.sweeps import Sweep, sweeps
@@ -51,8 +51,12 @@ def _busy(boards: Sequence[SpeedBoard]) -> list[str]:
 
 
 def _warnings(results: Results, races: Sequence[Field]) -> list[str]:
-    notes = []
-    status = results.status
+    status, faults = (results.status[of_dataset(results.status) == own] for own in (False, True))
+    notes = [
+        f"The dataset {dataset} gave no data, and no solver is charged for that. "
+        f"{detail.removeprefix('dataset: ')}"
+        for dataset, detail in faults.groupby("dataset")["detail"].first().items()
+    ]
     if failed := sorted(status.loc[status["status"].isin(FAILURES), "solver"].unique()):
         notes.append(f"Failed or crashed on some problems: {names.listing(failed)}.")
     if caught := sorted(status.loc[status["status"] == "unranked", "solver"].unique()):

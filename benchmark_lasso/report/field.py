@@ -7,8 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from benchmark_lasso.report.files import KEY
 from benchmark_lasso.report.names import count, natural_order, problem_labels, slug
-from benchmark_lasso.report.results import ATTEMPTED, Results
+from benchmark_lasso.report.results import ATTEMPTED, Results, of_dataset
+
+# In place of the status that a faulty dataset left, where a solver has no curve or only some.
+_NO_DATA, _SOME_DATA = "no data", "ran short of data"
+_ENTERED = (*ATTEMPTED, _SOME_DATA)
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Field:
 
     @cached_property
     def entered(self) -> np.ndarray:
-        return np.isin(self.status, ATTEMPTED)
+        return np.isin(self.status, _ENTERED)
 
     @cached_property
     def unranked(self) -> np.ndarray:
@@ -65,8 +70,11 @@ def fields(results: Results) -> Iterator[Field]:
     for (criterion, setup), points in results.points.groupby(["criterion", "setup"]):
         status = results.status
         status = status[(status["criterion"] == criterion) & (status["setup"] == setup)]
+        drawn = status.set_index(KEY).index.isin(points.set_index(KEY).index.unique())
+        excused = np.where(drawn, _SOME_DATA, _NO_DATA)
+        status = status.assign(status=status["status"].mask(of_dataset(status), excused))
         grid = status.pivot(index=["dataset", "objective"], columns="solver", values="status")
-        tried = grid.isin(ATTEMPTED)
+        tried = grid.isin(_ENTERED)
         grid = grid.loc[tried.any(axis=1), tried.any(axis=0)].fillna("not recorded")
         problems = sorted(grid.index, key=lambda problem: natural_order(" ".join(problem)))
         grid = grid.loc[problems]

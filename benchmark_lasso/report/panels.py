@@ -57,7 +57,7 @@ class Sheet:
         else:
             rows = min(rows, _MOST_ROWS)
             height = rows * (2.3 if columns > 1 else 3.4) + legend_height
-        across, down = (width - 0.2) / columns, (height - legend_height) / rows
+        across, down = (width - 0.3) / columns, (height - legend_height) / rows
         if down < 1.2 or across < 1.2:
             raise ValueError(
                 f"A figure of {width:g} x {height:g} inches has no room for a plot and the legend "
@@ -67,7 +67,7 @@ class Sheet:
             figure = Figure((width, height))
             for place, index in enumerate(indices):
                 row, column = divmod(place, columns)
-                left, bottom = 0.65 + column * across, height - (row + 1) * down + 0.42
+                left, bottom = 0.77 + column * across, height - (row + 1) * down + 0.42
                 box = left / width, bottom / height, (across - 0.65) / width, (down - 0.85) / height
                 axes = figure.add_axes(box)
                 axes.set_title(textwrap.fill(titles[index], round(across * 13), max_lines=2), y=1)

@@ -56,6 +56,11 @@ def combine(files: Sequence[ResultsFile]) -> Results:
     return Results(files, points, status, environments, notes + _run_notes(files, environments))
 
 
+def of_dataset(status: pd.DataFrame) -> pd.Series:
+    """Which rows tell of a dataset that gave no data. They count against no solver."""
+    return status["detail"].str.startswith("dataset: ")
+
+
 def _unsplice(points: pd.DataFrame) -> pd.DataFrame:
     """`benchopt merge` leaves an older run's tail on a shorter rerun: keep the newest run."""
     age = pd.Series(pd.factorize(points["run_date"], sort=True)[0], index=points.index)
@@ -152,7 +157,8 @@ def _name_variants(points: pd.DataFrame, status: pd.DataFrame, notes: list[str])
 
 def _newest(status: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Keep each entry's newest attempt; a later "not installed" erases no result."""
-    status = status.assign(tried=status["status"].isin(ATTEMPTED)).sort_values(["tried", "file"])
+    tried = status["status"].isin(ATTEMPTED) & ~of_dataset(status)
+    status = status.assign(tried=tried).sort_values(["tried", "file"])
     superseded = status.duplicated(_ENTRY, keep="last")
     if repeated := int((superseded & status["tried"]).sum()):
         notes.append(

@@ -90,6 +90,10 @@ def _table(field: Field, timings: Timings, tests: Comparisons) -> pd.DataFrame:
     # A solver that reached nothing has only charges for times, so it gets no rank.
     racing = (solved > 0) & ~field.unranked
 
+    # A miss is charged here too, or the solver that gave up would seem the thriftiest.
+    log_cpu = np.log(measures["cpu_time"] + SHIFT)
+    log_cpu = np.where(np.isinf(timings.time), timings.estimates.log_time, log_cpu)
+
     def shifted_mean(logs: Array) -> pd.Series:
         return (np.exp(pd.DataFrame(logs).mean()) - SHIFT).where(racing)
 
@@ -100,7 +104,7 @@ def _table(field: Field, timings: Timings, tests: Comparisons) -> pd.DataFrame:
             "not_reached": entered - solved,
             "not_run": len(field.problems) - entered,
             "time": shifted_mean(timings.estimates.log_time),
-            "cpu_time": shifted_mean(np.log(measures["cpu_time"] + SHIFT)),
+            "cpu_time": shifted_mean(log_cpu).where(np.isfinite(measures["cpu_time"]).any(axis=0)),
             "peak_memory": np.where(racing, np.fmax.reduce(measures["peak_memory"]), np.nan),
         }
     )

@@ -72,7 +72,7 @@ def _measures(runs: Runs) -> list[Array]:
         np.isfinite(times).sum(axis=0),
         runs.at(levels, "busy").sum(axis=0),
         np.where(np.isfinite(time), typical(runs.at(levels, "cpu_time")), np.nan),
-        np.where(np.isfinite(time), np.fmax.reduce(runs.at(levels, "peak_memory")), np.nan),
+        np.where(np.isfinite(time), significance.median(runs.at(levels, "peak_memory")), np.nan),
     ]
 
 

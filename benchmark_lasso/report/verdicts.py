@@ -1,6 +1,5 @@
 """A race in words: who won, by how much, where the host loses, and why others have no rank."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -97,8 +96,9 @@ def _losses(board: SpeedBoard, race: Race, solver: str) -> str:
     for problem in _lost(race, column):
         rival = field.solvers[race.duels.rival[problem, column]]
         behind = race.slowdown[problem, column]
-        how = f"{format_ratio(behind)} behind" if np.isfinite(behind) else "unsolved, unlike"
-        lost.append(f"{field.labels[problem]} ({how} {rival})")
+        missed = f"not {'run' if np.isnan(behind) else 'reached'}; {rival} solved it"
+        how = f"{format_ratio(behind)} behind {rival}" if np.isfinite(behind) else missed
+        lost.append(f"{field.labels[problem]} ({how})")
     share = f"{len(lost)} of {count(len(field.problems), 'problem')}"
     text = f"It loses on {share}" + (f": {listing(lost, _LOSSES_NAMED)}." if lost else ".")
     elsewhere = [
@@ -119,7 +119,7 @@ def _lost(race: Race, column: int) -> list[int]:
 def reasons(race: Race) -> list[str]:
     """Why a solver has no rank, missed a problem, or has a status that its row does not explain."""
     field, accuracy = race.field, format_accuracy(race.accuracy)
-    lines, target = [], format_accuracy(min(ACCURACIES))
+    lines, misses, later = [], [], []
     for row in race.table.itertuples():
         column = field.solvers.index(row.solver)
         status, missed = field.status[:, column], np.isinf(race.time[:, column])
@@ -134,12 +134,17 @@ def reasons(race: Race) -> list[str]:
             text = f"has no rank: it reached {accuracy} on no problem"
             lines.append(f"{row.solver} {text} ({_tally(status[missed])}).")
         elif missed.any():
-            lines.append(f"{row.solver} missed {accuracy}: it {_tally(status[missed])}.")
-        late = np.isfinite(race.time[:, column]) & (status != "converged")
-        if late.any():
-            text = f"{_tally(status[late])} that it solved to {accuracy}"
-            lines.append(f"{row.solver} {text}: that is its worst repetition, aiming at {target}.")
-    return lines + list(skips(field))
+            misses.append(f"{row.solver} {_tally(status[missed])}")
+        if (late := np.isfinite(race.time[:, column]) & (status != "converged")).any():
+            later.append(f"{row.solver} {_tally(status[late])}")
+    if misses:
+        lines.append(f"Short of {accuracy}: {'; '.join(misses)}.")
+    if later:
+        lines.append(
+            "Counted as solved, since a status is that of the worst repetition on its way to "
+            f"{format_accuracy(min(ACCURACIES))}: {'; '.join(later)}."
+        )
+    return lines + list(_skips(field))
 
 
 def _tally(statuses: np.ndarray) -> str:
@@ -147,16 +152,19 @@ def _tally(statuses: np.ndarray) -> str:
     return listing([f"{status} on {count(n, 'problem')}" for status, n in counts.items()])
 
 
-def skips(field: Field) -> Iterator[str]:
+def _skips(field: Field) -> Iterator[str]:
     """A line for each reason, with the solvers that gave it."""
     entries = field.entries[field.entries["status"] == "skipped"]
     entered = entries.set_index(["dataset", "objective"]).index.isin(field.problems)
-    solvers = defaultdict(list)
-    for (reason, solver), n in entries[entered].groupby(["detail", "solver"]).size().items():
-        solvers[reason, n].append(solver)
-    for (reason, n), names in solvers.items():
-        share = "every problem" if n == len(field.problems) else count(n, "problem")
-        yield f"{listing(names)} skipped {share}: {reason.rstrip('.') or 'no reason was given'}."
+    for reason, rows in entries[entered].groupby("detail"):
+        counts = rows["solver"].value_counts().sort_index()
+        if counts.nunique() > 1:
+            who = f"{listing([f'{solver} ({n})' for solver, n in counts.items()])} skipped problems"
+        else:
+            everywhere = counts.iloc[0] == len(field.problems)
+            share = "every problem" if everywhere else count(counts.iloc[0], "problem")
+            who = f"{listing(list(counts.index))} skipped {share}"
+        yield f"{who}: {reason.rstrip('.') or 'no reason was given'}."
     unposed = entries[~entered].drop_duplicates(["dataset", "objective"])
     for reason, n in unposed["detail"].value_counts().items():
         yield f"No solver ran {count(n, 'further problem')}: {reason.rstrip('.')}."

@@ -41,7 +41,7 @@ def test_the_host_is_named_when_behind_or_renamed_and_its_misses_are_losses(sim,
     text = said(analysed(rows, selection=Selection(renames=[("native", "Ours")])))
     assert text.startswith("rival is fastest: 5.0x ahead of Ours.")
     assert "Ours, the host's entry, has 0.2x the speed" in text
-    assert "b reg=0.1 (unsolved, unlike rival)" in text
+    assert "b reg=0.1 (not reached; rival solved it)" in text
 
 
 def test_a_charge_is_never_quoted_as_a_speed_up(sim, analysed):
@@ -116,4 +116,18 @@ def test_every_skip_is_told_with_its_reason(sim, analysed):
     assert reasons(analysed(sim.curves("a", 1), status=status).speed[0].headline) == [
         "x and y skipped every problem: fits no intercept.",
         "No solver ran 1 further problem: needs a file.",
+    ]
+
+
+def test_a_dataset_that_fails_is_named_and_no_solver_is_blamed(sim, analysed):
+    rows = race_of(sim, {"a": [1, 1], "b": [2]}) + sim.curves("b", 2, "b", repetitions=2, noise=0)
+    faults = [("a", "gone"), ("b", "gone"), ("b", "b")]
+    status = [sim.status(s, "failed", name, "dataset: OSError: no file") for s, name in faults]
+    analysis = analysed(rows, status=status)
+    table = analysis.speed[0].headline.table
+    assert list(table["time"]) == pytest.approx([1, 2])
+    assert list(table["solved"]) == [2, 2]
+    assert list(table["not_reached"]) == [0, 0]
+    assert [note.split()[:3] for note in analysis.notes] == [
+        ["The", "dataset", name] for name in ("b", "gone")
     ]

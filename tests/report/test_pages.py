@@ -81,7 +81,7 @@ def test_the_page_explains_itself(page):
     text = " ".join(page.inner_text("main").split())
     for answer in (
         "stuck has no rank: it reached 1e-6 on no problem (stalled on 3 problems)",
-        "dense timed out on 1 problem that it solved to 1e-6",
+        "worst repetition on its way to 1e-9: dense timed out on 1 problem",
         "dense skipped 1 problem: needs a dense X",
         "recalls is not ranked: it remembers",
         "Not installed, so not raced: absent",
@@ -209,11 +209,11 @@ def test_head_to_head_shows_the_numbers_of_the_tables(page, mixed_report):
         return f"{format_ratio(row.speedup_low)} to {format_ratio(row.speedup_high)}"
 
     expected = [
-        [format_seconds(row.time), format_ratio(row.speedup), ends(row), row.fastest_rival]
+        [format_ratio(row.speedup), ends(row), format_seconds(row.time), row.fastest_rival]
         for row in table("problems.csv").itertuples()
     ]
     shown = [row for row in rows(page, "#duel-problems") if row[0].startswith("digits")]
-    assert [[row[1], *row[3:]] for row in shown] == expected
+    assert [[*row[1:4], row[5]] for row in shown] == expected
     page.select_option("#duel-opponent", "quick")
     (duel,) = table("comparisons.csv").query("opponent == 'quick'").itertuples()
     verdict = f"native has {format_ratio(duel.speedup)} the speed of quick ({ends(duel)})"

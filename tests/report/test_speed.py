@@ -90,6 +90,7 @@ def test_a_miss_is_charged_and_a_skip_is_not(sim, analysed):
     assert board.loc["skips", "slowdown"] == pytest.approx(1)
     charged = np.sqrt((0.01 + SHIFT) * (2 * 0.4 + SHIFT)) - SHIFT
     assert list(board.loc[["stalls", "crashes"], "time"]) == pytest.approx([charged] * 2)
+    assert board.loc["stalls", "cpu_time"] == pytest.approx(charged)
     marks = speed_cells(analysis.speed[0].headline).set_index("solver")["time"].str[-1]
     assert dict(marks) == {"steady": "s", "skips": "*", "stalls": "†", "crashes": "†"}
 

@@ -17,12 +17,12 @@ function duelRow(board, race, p, a, b, rivals) {
     return s < 0 ? "not reached" : value !== null ? seconds(value) : absence(board, p, s);
   };
   const [own, other] = [a, b].map((s) => race.slowdown[p][s] ?? null);
-  if (own === null || other === null) return [time(a), time(b), ...speedup(null, null)];
+  if (own === null || other === null) return [...speedup(null, null), time(a), time(b)];
   const margins = [race.margin[p][a], race.margin[p][b]];
   const [gain, margin] = [other / own, Math.hypot(...margins)];
   const least = rivals.map((s) => (race.slowdown[p][s] ?? Infinity) / Math.exp(race.doubt[p][s]));
   const low = margins.includes(null) ? null : Math.min(...least) / own / Math.exp(margin);
-  return [time(a), time(b), ...speedup(gain, low, gain * Math.exp(margin + race.doubt[p][a]))];
+  return [...speedup(gain, low, gain * Math.exp(margin + race.doubt[p][a])), time(a), time(b)];
 }
 
 function duelVerdict([solver, opponent, value, low, high, both, slower, onlyOwn, onlyOther]) {
@@ -55,7 +55,7 @@ watchRace(["solver", "against"], (board, race, name) => {
     const rival = b < 0 ? race.rival[p][a] : b;
     return [label, ...duelRow(board, race, p, a, rival, rivals), ...(b < 0 ? [board.solvers[rival] ?? "-"] : [])];
   });
-  const header = ["problem", solver, opponent, "speed-up", "interval", ...(b < 0 ? ["which is"] : [])];
+  const header = ["problem", "speed-up", "interval", solver, opponent, ...(b < 0 ? ["which is"] : [])];
   fillTable(find("#duel-problems"), header, rows, `${name} ${solver} against ${opponent}`);
 
   find("#duel-heading").textContent = `Each solver against ${opponent}`;
