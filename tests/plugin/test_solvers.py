@@ -133,6 +133,13 @@ def test_homotopies_are_not_handicapped_by_the_scale_of_X(name):
         assert scores(name, 1e-8 * X, y, criterion)["suboptimality"] < 1e-9
 
 
+@pytest.mark.parametrize("name", ["native", "celer", "sklearn", "spams", "glmnet", "adelie"])
+def test_an_elastic_net_can_have_more_non_zeros_than_rows(name):
+    found = scores(name, *design(10, 200), "elastic_net", 0.005)
+    assert found["suboptimality"] < 1e-6
+    assert found["support_size"] > 10
+
+
 @pytest.mark.parametrize(("reg", "needs_gram"), [(0.5, False), (0.001, True)])
 def test_sklearn_makes_a_large_gram_matrix_only_for_a_hard_fit(monkeypatch, reg, needs_gram):
     X, y = design(400, 330)
