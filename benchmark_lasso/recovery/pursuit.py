@@ -1,5 +1,6 @@
 """Orthogonal matching pursuit with a cross-validated number of steps."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -21,8 +22,11 @@ class CrossValidatedPursuit(LinearRegressor):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._validate(X, y)
         most = min(len(y) // 2, X.shape[1], MAX_STEPS)
-        steps = best_candidate(X, y, lambda X, y: self._path(X, y, most))
-        coefs, intercepts = self._path(X, y, steps)
+        with warnings.catch_warnings():
+            # A path that runs out of independent columns just ends there.
+            warnings.filterwarnings("ignore", "Orthogonal matching pursuit ended prematurely")
+            steps = best_candidate(X, y, lambda X, y: self._path(X, y, most))
+            coefs, intercepts = self._path(X, y, steps)
         self.coef_, self.intercept_ = coefs[-1].copy(), float(intercepts[-1])
         return self
 

@@ -60,6 +60,12 @@ def test_partialling_out_equals_a_zero_penalty(problem):
     assert fit.intercept == pytest.approx(expected.intercept_)
 
 
+@pytest.mark.filterwarnings("error")
+def test_pursuit_ends_quietly_when_it_runs_out_of_columns(problem):
+    fit = fit_method("omp-cv", problem[0][:, :6], problem[1], keep=[5])
+    assert fit.coef[[0, 1, 2, 5]].all()
+
+
 def test_columns_can_be_left_in_their_units(problem):
     fit = fit_method("lasso-1se", *problem, standardize=False)
     assert fit.coef == pytest.approx(Lasso(fit.model.alpha_, tol=1e-10).fit(*problem).coef_)
