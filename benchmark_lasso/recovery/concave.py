@@ -7,11 +7,12 @@ from skglm.datafits import Quadratic
 from skglm.solvers import AndersonCD
 
 from benchmark_lasso.estimators.base import LinearRegressor
-from benchmark_lasso.estimators.tuning import best_candidate, tuning_grid
+from benchmark_lasso.estimators.tuning import tuning_grid
+from benchmark_lasso.recovery.penalties import best_on_path
 from benchmark_lasso.solve.columns import Columns
 
-# On the gradient, with y and the columns standardised.
-TOLERANCE = 1e-5
+# On the gradient, with y and the columns standardised; and as a share of a smaller penalty.
+TOLERANCE, SHARE_OF_PENALTY = 1e-5, 0.01
 
 
 class CrossValidatedConcave(LinearRegressor):
@@ -28,9 +29,7 @@ class CrossValidatedConcave(LinearRegressor):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._validate(X, y)
         alphas = tuning_grid(X, y, self.fit_intercept, standardize=True)
-        best = best_candidate(X, y, lambda X, y: self._path(X, y, alphas))
-        coefs, intercepts = self._path(X, y, alphas[: best + 1])
-        self.coef_, self.intercept_ = coefs[-1].copy(), float(intercepts[-1])
+        self.coef_, self.intercept_ = best_on_path(X, y, alphas, self._path)
         return self
 
     def _path(self, X: Any, y: np.ndarray, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -46,10 +45,11 @@ class CrossValidatedConcave(LinearRegressor):
 
     def _descend(self, X: np.ndarray, y: np.ndarray, alphas: np.ndarray, coefs: np.ndarray) -> None:
         """Fills `coefs`. The path ends once it has half as many variables as rows."""
-        solver = AndersonCD(max_epochs=2000, tol=TOLERANCE, fit_intercept=False)
+        solver = AndersonCD(max_epochs=2000, fit_intercept=False)
         coef, fitted = np.zeros(X.shape[1]), np.zeros(len(y))
         for step, alpha in enumerate(alphas):
             if np.count_nonzero(coef) <= len(y) // 2:
+                solver.tol = min(TOLERANCE, SHARE_OF_PENALTY * alpha)
                 penalty = self.family(alpha, self.gamma)
                 coef = solver.solve(X, y, Quadratic(), penalty, coef, fitted, run_checks=False)[0]
             coefs[step] = coef

@@ -11,14 +11,15 @@ from benchmark_lasso.estimators.dantzig import DantzigSelector
 from benchmark_lasso.estimators.gauss_dantzig import GaussDantzig
 from benchmark_lasso.estimators.information import LassoIC
 from benchmark_lasso.estimators.lasso import Lasso
-from benchmark_lasso.estimators.lasso_cv import ElasticNetCV
 from benchmark_lasso.estimators.reductions import SqrtLasso
 from benchmark_lasso.estimators.refit import refit
 from benchmark_lasso.estimators.relaxed import RelaxedLasso
 from benchmark_lasso.estimators.stability import StabilitySelection
+from benchmark_lasso.recovery.penalties import best_on_path, tolerance
 from benchmark_lasso.recovery.pursuit import CrossValidatedPursuit
 from benchmark_lasso.recovery.screened import IteratedScreening, ScreenedLasso
 from benchmark_lasso.solve.columns import Columns
+from benchmark_lasso.solve.lasso import lasso_path
 lazy from benchmark_lasso.recovery.best_subset import best_subset
 lazy from benchmark_lasso.recovery.concave import CrossValidatedConcave
 
@@ -68,12 +69,15 @@ def elastic_net_cv(X: Any, y: np.ndarray, fit_intercept: bool, weights: Any = No
     """y is standardised too, or its unit would set the share of the ridge penalty."""
     scale = float(Columns(y[:, None], fit_intercept).scales[0])
     problem: dict[str, Any] = dict(fit_intercept=fit_intercept, weights=weights)
-    alphas = tuning.tuning_grid(X, y / scale, **problem) / L1_RATIO
-    model = ElasticNetCV(
-        L1_RATIO, alphas=alphas, cv=tuning.folds(), tol=tuning.TOLERANCE, **problem
-    )
-    model.fit(X, y / scale)
-    return Linear(model.coef_ * scale, model.intercept_ * scale)
+
+    def path(X: Any, y: np.ndarray, alphas: np.ndarray) -> tuning.Models:
+        fits = lasso_path(
+            X, y / scale, alphas=alphas, l1_ratio=L1_RATIO, tol=tolerance(alphas), **problem
+        )
+        return fits.coefs * scale, fits.intercepts * scale
+
+    grid = tuning.tuning_grid(X, y / scale, **problem) / L1_RATIO
+    return Linear(*best_on_path(X, y, grid, path))
 
 
 def relaxed_lasso(X: Any, y: np.ndarray, fit_intercept: bool) -> Any:

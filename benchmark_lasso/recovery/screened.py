@@ -9,7 +9,8 @@ from benchmark_lasso.estimators.base import LinearRegressor
 from benchmark_lasso.estimators.information import LassoIC
 from benchmark_lasso.estimators.refit import refit
 from benchmark_lasso.estimators.screening import SureScreening
-from benchmark_lasso.estimators.tuning import TOLERANCE, best_candidate, tuning_grid
+from benchmark_lasso.estimators.tuning import tuning_grid
+from benchmark_lasso.recovery.penalties import best_on_path, tolerance
 from benchmark_lasso.solve.columns import Columns
 from benchmark_lasso.solve.lasso import lasso_path
 
@@ -26,15 +27,13 @@ class ScreenedLasso(LinearRegressor):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._validate(X, y)
         alphas = tuning_grid(X, y, self.fit_intercept)
-        best = best_candidate(X, y, lambda X, y: self._path(X, y, alphas))
-        coefs, intercepts = self._path(X, y, alphas[[best]])
-        self.coef_, self.intercept_ = coefs.toarray()[0], float(intercepts[0])
+        self.coef_, self.intercept_ = best_on_path(X, y, alphas, self._path)
         return self
 
     def _path(self, X: Any, y: np.ndarray, alphas: np.ndarray) -> tuple[Any, np.ndarray]:
         kept = SureScreening(self.n_features).fit(X, y).get_support(indices=True)
         path = lasso_path(
-            X[:, kept], y, alphas=alphas, fit_intercept=self.fit_intercept, tol=TOLERANCE
+            X[:, kept], y, alphas=alphas, fit_intercept=self.fit_intercept, tol=tolerance(alphas)
         )
         found = sparse.coo_array(path.coefs)
         entries = (found.data, (found.row, kept[found.col]))

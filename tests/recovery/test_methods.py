@@ -25,6 +25,16 @@ def check_kept_columns_and_units(name, X, y):
     assert not fit_method(name, X, np.full(60, 2.0)).coef.any()
 
 
+def check_a_huge_effect_hides_nothing(name, X, y):
+    coef = fit_method(name, X[:, :12], y + 1e4 * X[:, 0]).coef
+    assert coef[1:3] == pytest.approx([-2, 2.5], abs=0.7)
+
+
+@pytest.mark.parametrize("name", PLAIN)
+def test_a_huge_effect_hides_nothing(problem, name):
+    check_a_huge_effect_hides_nothing(name, *problem)
+
+
 @pytest.mark.parametrize("name", PLAIN)
 def test_kept_columns_are_unpenalised_in_any_units_and_layout(problem, name):
     check_kept_columns_and_units(name, *problem)
@@ -33,6 +43,7 @@ def test_kept_columns_are_unpenalised_in_any_units_and_layout(problem, name):
 def test_concave_penalties(problem):
     for name in COMPILED:
         check_kept_columns_and_units(name, *problem)
+        check_a_huge_effect_hides_nothing(name, *problem)
     # On orthogonal columns each has a closed form, here at alpha = 1.
     X = np.sqrt(20) * np.linalg.qr(np.random.default_rng(0).standard_normal((20, 4)))[0]
     y = X @ [0.5, -1.5, 2.5, 5]
@@ -45,6 +56,7 @@ def test_concave_penalties(problem):
 def test_abess_fits_once_it_is_installed(problem):
     if ENVIRONMENT.is_built:
         check_kept_columns_and_units("abess", *problem)
+        check_a_huge_effect_hides_nothing("abess", *problem)
         assert np.flatnonzero(fit_method("abess", *problem).coef).tolist() == [0, 1, 2]
     else:
         with pytest.raises(ValueError, match="benchmark-lasso install abess"):

@@ -167,9 +167,10 @@ def test_names_and_kept_columns(problem, selector):
     assert frame.ci_low["batch"] < 0 < frame.ci_high["batch"]
 
 
-def test_a_strong_kept_column_hides_nothing(problem):
+@pytest.mark.parametrize("keep", [[9], []])
+def test_a_strong_column_hides_nothing(problem, keep):
     X, y = problem
-    result = split_p_values(X, y + 1e4 * X[:, 9], keep=[9], n_splits=10)
+    result = split_p_values(X, y + 1e4 * X[:, 9], keep=keep, n_splits=10)
     assert result.significant().tolist() == [0, 1, 2, 9]
 
 

@@ -19,7 +19,10 @@ def solve(problem: Any, _: float) -> tuple[np.ndarray, float]:
     if varying[-1] and len(used):
         # EBIC needs the default's short range of sizes, or it prefers a near-exact fit.
         sizes = list(range(min(len(used), len(data) // 2, MOST_VARIABLES) + 1))
-        tuning = {"cv": {"cv": 5, "support_size": sizes}, "ebic": {"ic_type": "ebic"}}
+        tuning: dict[str, Any] = {
+            "cv": dict(cv=5, support_size=sizes),
+            "ebic": dict(ic_type="ebic"),
+        }
         model = LinearRegression(
             fit_intercept=problem.fit_intercept, thread=problem.threads, **tuning[problem.tuning]
         ).fit(data[:, used] / scales[used], data[:, -1] / scales[-1])

@@ -1,9 +1,11 @@
 """P-values after selection: their error rate, their power and the coverage of their intervals."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+import click
 import numpy as np
 import pandas as pd
 
@@ -28,7 +30,7 @@ type Planted = tuple[np.ndarray, np.ndarray]  # X and its true coefficients
 def measure(trials: int, rng: np.random.Generator) -> pd.DataFrame:
     rows = []
     for design, draw in _designs():
-        for _ in range(trials):
+        for _ in _with_progress(trials, design):
             X, coef = draw(rng)
             signal, effects = X @ coef, np.count_nonzero(coef)
             y = signal + (signal.std() / SNR or 1.0) * rng.standard_normal(len(X))
@@ -47,6 +49,11 @@ def measure(trials: int, rng: np.random.Generator) -> pd.DataFrame:
                 )
     table = average(rows, ["design", "procedure"]).drop(columns=["intervals_se", "coverage_se"])
     return table.assign(coverage=table.coverage / table.intervals, trials=trials)
+
+
+def _with_progress(trials: int, label: str) -> Iterator[int]:
+    with click.progressbar(range(trials), label=f"{label:<16}", file=sys.stderr) as bar:
+        yield from bar
 
 
 def _designs() -> Iterator[tuple[str, Callable[[np.random.Generator], Planted]]]:
