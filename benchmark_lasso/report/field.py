@@ -35,6 +35,7 @@ class Field:
     status: np.ndarray
     points: pd.DataFrame
     entries: pd.DataFrame
+    hosts: list[str]
 
     @cached_property
     def entered(self) -> np.ndarray:
@@ -44,11 +45,6 @@ class Field:
     def unranked(self) -> np.ndarray:
         """By solver: whether it was caught on any problem, which puts all its times in doubt."""
         return (self.status == "unranked").any(axis=0)
-
-    @cached_property
-    def hosts(self) -> list[str]:
-        """The host's entry: one solver, unless it races another version of itself."""
-        return sorted(self.points.loc[self.points["host"], "solver"].unique())
 
     @cached_property
     def repetitions(self) -> int:
@@ -87,8 +83,9 @@ def fields(results: Results) -> Iterator[Field]:
         labels = problem_labels(problems, always=["reg"] if certified else [])
         site, threads = map(int, results.environments.loc[setup, ["site", "threads"]])
         entrants = list(grid.columns), grid.to_numpy(str), points, status
+        hosts = sorted(results.hosts & set(grid.columns))
         where = criterion, setup, site, threads
-        found.append(Field(*where, title, certified, problems, labels, *entrants))
+        found.append(Field(*where, title, certified, problems, labels, *entrants, hosts))
     yield from sorted(found, key=lambda field: -field.entered.sum())
 
 

@@ -100,8 +100,8 @@ def from_table(table: pd.DataFrame, name: str, run: dict[str, Any] | None = None
         for column in [*KEY, *texts]:
             public = {text: without_folders(text) for text in frame[column].unique()}
             frame[column] = frame[column].map(public).astype(str)
-    # Noted here, so that it follows the solver through any change of name.
-    points["host"] = points["solver"].str.fullmatch(rf"{HOST}(\[.*\])?( #\d+)?")
+        # Noted here, so that it follows the solver through any change of name.
+        frame["host"] = frame["solver"].str.fullmatch(rf"{HOST}(\[.*\])?( #\d+)?")
     command = without_folders(run["command"]) if run.get("command") else None
     return ResultsFile(name, points, status, command, run.get("workers"))
 

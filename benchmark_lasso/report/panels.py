@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from benchmark_lasso.report.names import Style
+from benchmark_lasso.report.names import Style, count
 
 # All lengths are in inches. A panel's size includes its labels.
 _PANEL_WIDTH, _PANEL_HEIGHT = 2.3, 1.8
@@ -61,7 +61,7 @@ class Sheet:
         if down < 1.2 or across < 1.2:
             raise ValueError(
                 f"A figure of {width:g} x {height:g} inches has no room for a plot and the legend "
-                f"of {len(solvers)} solvers: make it larger, or choose fewer"
+                f"of {count(len(solvers), 'solver')}: make it larger, or choose fewer"
             )
         for indices in batched(range(len(titles)), rows * columns, strict=False):
             figure = Figure((width, height))

@@ -33,6 +33,12 @@ class Results:
     environments: pd.DataFrame
     notes: list[str]
 
+    @property
+    def hosts(self) -> set[str]:
+        """The host's entry: one solver, unless it races another version of itself."""
+        frames = [frame for file in self.files for frame in (file.points, file.status)]
+        return {solver for frame in frames for solver in frame["solver"][frame["host"]].unique()}
+
 
 def combine(files: Sequence[ResultsFile]) -> Results:
     if not files:
@@ -106,7 +112,11 @@ def _entries(file: ResultsFile, points: pd.DataFrame) -> pd.DataFrame:
     """The file's recorded statuses, and inferred ones for the curves that have none."""
     keys = [*_ENTRY, "threads", "criterion", "variant"]
     reached = points.reindex(columns=[*keys, "repetition", "objective_suboptimality"])
-    best = reached.groupby([*keys, "repetition"])["objective_suboptimality"].min()
+    scores = reached.pop("objective_suboptimality")
+    # Under a criterion that has a suboptimality, NaN is as far off as can be.
+    certified = scores.notna().groupby(reached["criterion"]).transform("any")
+    scores = scores.mask(certified & scores.isna(), float("inf"))
+    best = scores.groupby([reached[key] for key in reached]).min()
     curves = best.groupby(keys).max().rename("worst").reset_index()
     curves["unranked"] = points.groupby(keys)["unranked"].max().to_numpy()
     entries = curves.merge(file.status, on=_STORED_ENTRY, how="outer", suffixes=("", "_named"))

@@ -185,7 +185,7 @@ def browser():
     if executable is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="module")

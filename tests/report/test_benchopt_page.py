@@ -9,8 +9,12 @@ import pandas as pd
 import yaml
 from plotly.offline import get_plotlyjs
 
+from benchmark_lasso.report.analysis import analyse
 from benchmark_lasso.report.benchopt_page import page_views
-from benchmark_lasso.report.build import write_report
+from benchmark_lasso.report.csv_tables import csv_tables
+from benchmark_lasso.report.files import read_file
+from benchmark_lasso.report.page import render_page
+from benchmark_lasso.report.tables import write_csv
 
 ROOT = Path(__file__).parents[2]
 
@@ -55,9 +59,11 @@ def test_a_plain_run_on_an_awkwardly_named_file_gives_two_sound_pages(opened, tm
         assert "l\u2019été" in page.inner_text("#change_suboptimality_show")
         assert "bar_chart" not in page.evaluate("Object.keys(window._plots)")
 
-    write_report([outputs / "run.parquet"], outputs)
-    with opened(outputs / "index.html") as page:
-        assert name in page.inner_text("#heatmap")
+    analysis = analyse([read_file(outputs / "run.parquet")])
+    assert name in analysis.speed[0].field.labels[0]
+    (outputs / "index.html").write_text(render_page(analysis, []))
+    for file, numbers in csv_tables(analysis).items():
+        write_csv(numbers, outputs / file)
     for path in [*outputs.glob("*.html"), *outputs.glob("*.csv")]:
         for leak in (str(tmp_path), "<script>window.ran", "<img src=x>"):
             assert leak not in path.read_text()

@@ -131,3 +131,8 @@ def test_a_dataset_that_fails_is_named_and_no_solver_is_blamed(sim, analysed):
     assert [note.split()[:3] for note in analysis.notes] == [
         ["The", "dataset", name] for name in ("b", "gone")
     ]
+
+
+def test_a_host_that_left_no_curve_is_still_named(sim, analysed):
+    text = said(analysed(sim.curves("a", 1), status=[sim.status("native", "crashed")]))
+    assert "native, the host's entry, solved no problem that a rival did. It loses on 1" in text

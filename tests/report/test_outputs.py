@@ -60,7 +60,8 @@ def test_a_full_disk_leaves_the_earlier_report_whole(sim, tmp_path):
     earlier = dict.fromkeys(("index.html", "leaderboard.csv"), "earlier")
     for name, text in earlier.items():
         (out / name).write_text(text)
-    results, limits = sim.save(sim.curves("a", 1)), resource.getrlimit(resource.RLIMIT_FSIZE)
+    results = sim.save([], status=[sim.status("a", "crashed")])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, limits[1]))  # room for all but the page
     try:
         with pytest.raises(OSError, match=r"index\.html'"):

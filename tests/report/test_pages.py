@@ -154,7 +154,7 @@ def test_a_close_zoom_has_labels_and_outlasts_other_choices(page):
     assert time_range(page) == whole
 
 
-def test_a_drag_zooms_and_a_double_click_undoes_it(page):
+def test_a_drag_zooms_and_plotlys_own_reset_undoes_it(page):
     whole, area = time_range(page), page.locator("#curves .nsewdrag")
     corners = {"source_position": {"x": 200, "y": 50}, "target_position": {"x": 260, "y": 150}}
     area.drag_to(area, force=True, **corners)

@@ -70,13 +70,15 @@ def test_a_status_stays_with_its_thread_count(sim, analysed):
 
 def test_plain_results_get_inferred_statuses(sim, analysed):
     rows = sim.curves("good", 1) + sim.curves("good", 1, "b") + sim.curves("poor", 1, levels=[0.1])
-    analysis = analysed(rows)
+    analysis = analysed(rows + sim.curves("poor", 1, "c", levels=[float("nan")]))
     status = analysis.results.status.set_index(["solver", "dataset"])
     assert dict(status["status"]) == {
         ("good", "a"): "converged",
         ("good", "b"): "converged",
         ("poor", "a"): "stalled",
         ("poor", "b"): "not recorded",
+        ("good", "c"): "not recorded",
+        ("poor", "c"): "stalled",
     }
     assert "inferred" in status.loc[("poor", "a"), "detail"]
     assert noted(analysis, "plain benchopt run")

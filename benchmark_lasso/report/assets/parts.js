@@ -17,7 +17,8 @@ function button(label, onclick, properties = {}) {
 
 function entrant(name) {
   const dot = element("i", { style: `background: ${data.styles[name][0]}` });
-  return element("span", { className: "entrant" }, dot, name);
+  const breakable = name.split(/(?=\[)|(?<==)/).flatMap((part) => [part, element("wbr", {})]);
+  return element("span", { className: "entrant" }, dot, element("span", {}, ...breakable));
 }
 
 function fileName(text) {

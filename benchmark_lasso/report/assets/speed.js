@@ -140,7 +140,8 @@ function drawSweep(board, race) {
       series.get(solvers[s])[i] = value;
     });
   });
-  const traces = [...series].map(([solver, measured]) => {
+  const traces = [...series.keys()].sort().map((solver) => {
+    const measured = series.get(solver);
     const text = (value, i) => `${value === null ? "no time" : format(value)} at ${values[i]}`;
     const y = measured.map((value) => (value === null ? null : Math.max(value, least)));
     return trace(solver, { x: values, y, hovertext: measured.map(text), hoverinfo: "text+name" });
