@@ -1,5 +1,6 @@
 """What a stretch of a solver's work costs, and whether that timing can be believed."""
 
+import ctypes
 import math
 import resource
 import sys
@@ -108,6 +109,12 @@ def reset_peak_memory(pid: int | str = "self") -> float:
     if HAS_PEAK:
         Path(f"/proc/{pid}/clear_refs").write_bytes(b"5")
     return peak_memory(pid)
+
+
+def release_free_memory() -> None:
+    """glibc keeps what was freed, and a call that reuses it raises no peak."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def peak_memory(pid: int | str = "self") -> float:

@@ -1,5 +1,6 @@
 """Time one solver on one problem. Both commands draw their curves here."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,7 @@ from .clock import (
     Cost,
     Stopwatch,
     other_threads_rest,
+    release_free_memory,
 )
 from .contestant import Contestant, Entrant, OutOfTime, Problem, Result, Supervisor
 from .rehearsal import rehearse, toys
@@ -43,6 +45,7 @@ type Key = tuple[Any, ...]
 # shows on slow calls, or against the solver, holds for the other penalties of that dataset too.
 _memories: dict[Key, str] = {}
 _needless_setups: dict[Key, bool] = {}
+_peaks: dict[Key, float] = {}
 
 
 @dataclass
@@ -105,6 +108,7 @@ class Curve:
         if self._timings and self.ending != "diverged":
             kind = problem.get("criterion"), thread_count()
             on_dataset = type(contestant.solver), self._entrant.name, dataset, *kind
+            self._weigh(contestant, (*on_dataset, objective))
             self._audit(contestant, on_dataset, objective, habits.compiles_each_instance)
             self._waive_setup((*on_dataset, objective))
         return self._points()
@@ -263,6 +267,16 @@ class Curve:
 
     def _blame_threads(self) -> None:
         self._unranked = f"uses more threads than the limit of {thread_count()}"
+
+    def _weigh(self, contestant: Contestant, key: Key) -> None:
+        """Repeat the last quick call for its memory alone, since fresh pages would slow it."""
+        quick = [timing for timing in self._ranked() if timing.call.wall < search.SLOW_CALL]
+        if quick and key not in _peaks and not contestant.elsewhere:
+            with suppress(OutOfTime, Exception):
+                release_free_memory()
+                _peaks[key] = contestant.call(quick[-1].scores["stop_val"])[1].peak_memory
+        for timing in self._ranked():
+            timing.call = timing.call.then(FREE._replace(peak_memory=_peaks.get(key, math.nan)))
 
     def _audit(self, contestant: Contestant, on_dataset: Key, objective: str, jits: bool) -> None:
         ranked = self._ranked()

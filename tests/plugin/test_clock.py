@@ -337,9 +337,10 @@ def test_compiling_for_each_instance_is_free(race):
 def test_peak_memory_is_that_of_the_call(race):
     body = """
         def run(self, tol):
-            self.w = fit(*self.problem) * np.ones(5_000_000).mean()
+            self.w = fit(*self.problem) * np.ones(1_500_000).mean()
     """
-    assert at_the_optimum(race(body)).objective_peak_memory.between(35e6, 60e6).all()
+    # Small enough for malloc to keep and reuse, from one repetition to the next.
+    assert at_the_optimum(race(body, repetitions=3)).objective_peak_memory.between(9e6, 30e6).all()
 
 
 def test_the_public_benchmarks_idioms_work(workspace, race, capsys):

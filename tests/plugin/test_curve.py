@@ -24,7 +24,8 @@ def draw(monkeypatch):
             return spent[0] if spent else FREE
 
     monkeypatch.setattr(contestant, "Stopwatch", Stopwatch)
-    monkeypatch.setattr(curve.Curve, "_audit", lambda *_: None)
+    for untimed in ("_audit", "_weigh"):
+        monkeypatch.setattr(curve.Curve, untimed, lambda *_: None)
 
     def draw(answer, limit=None, strategy="tolerance"):
         calls = []
