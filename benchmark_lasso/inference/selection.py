@@ -6,16 +6,17 @@ import numpy as np
 from scipy import special
 from sklearn.base import clone
 
-from benchmark_lasso._native.lasso.lasso import LassoSolver
 from benchmark_lasso.estimators.selection import fitted_effects
 from benchmark_lasso.solve.columns import Columns
-from benchmark_lasso.solve.lasso import MAX_ITER, solve_grid
+from benchmark_lasso.solve.lasso import MAX_ITER, make_solver, solve_grid
 from benchmark_lasso.solve.problem import make_design
 
 # A missed variable can invalidate the tests, whereas a spare one costs only a little power.
 NOISE_COLUMNS = 20
 LEAST_QUANTILE = 0.5
 MOST_STEPS = 20
+# A rare word has thousands of predictors by chance, and they cost their cube.
+MOST_PREDICTORS = 200
 # Far past what the tests need, so that the zeros do not depend on X's layout or units.
 TOLERANCE = 1e-9
 
@@ -42,7 +43,7 @@ def generous_lasso(
     noise = float(np.sqrt(np.mean((seen - seen.mean() * fit_intercept) ** 2)))
     rounding = 1e-14 * float(np.sqrt(np.mean(seen**2)))
     design = make_design(X, y, fit_intercept, rows, standardize=True)
-    solver, effects = LassoSolver(design, weights, False, 1.0, MAX_ITER), np.zeros(X.shape[1])
+    solver, effects = make_solver(design, weights, False, 1.0, MAX_ITER), np.zeros(X.shape[1])
     for _ in range(MOST_STEPS):
         if noise <= rounding:
             break
@@ -58,7 +59,7 @@ def generous_lasso(
 def predictors_of(columns: Columns, column: int, most: int) -> np.ndarray:
     """The other columns that predict this one. All the rows serve, so the lasso can go deeper."""
     weights, target = np.ones(columns.n_features), columns.dense([column])[:, 0]
-    weights[column] = np.inf
+    weights[column], most = np.inf, min(most, MOST_PREDICTORS)
     spare = float(np.clip(columns.n_samples / 3.5, NOISE_COLUMNS, 3 * NOISE_COLUMNS))
     return generous_lasso(
         columns.X, target, weights, most, columns.center, noise_columns=spare, settled=0.97
