@@ -1,6 +1,7 @@
 """A race in words: who won, by how much, where the host loses, and why others have no rank."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -67,6 +68,8 @@ def remarks(board: SpeedBoard, race: Race) -> list[str]:
         if text and solver in field.hosts:
             text += f" {_losses(board, race, solver)}"
         lines.append(text)
+    if any(lines) and (caught := list(compress(field.solvers, field.unranked))):
+        lines.append(f"Unranked, so not counted among the rivals: {listing(caught)}.")
     absent = field.entries.loc[field.entries["status"] == "not installed", "solver"]
     if absent := sorted(set(absent) - set(field.solvers)):
         lines.append(f"Not installed, so not raced: {listing(absent)}.")

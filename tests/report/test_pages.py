@@ -84,6 +84,7 @@ def test_the_page_explains_itself(page):
         "worst repetition on its way to 1e-9: dense timed out on 1 problem",
         "dense skipped 1 problem: needs a dense X",
         "recalls is not ranked: it remembers",
+        "Unranked, so not counted among the rivals: recalls",
         "Not installed, so not raced: absent",
         "It loses on 4 of 5 problems",
         "imputed: <b>dose</b>: 2 columns left out: id (an identifier)",
