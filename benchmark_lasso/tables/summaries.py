@@ -23,7 +23,7 @@ _RARE = 0.05  # the chance given to a value beyond its column's range, or to an 
 
 
 def summary_rows(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
-    """Which of `rows` summarise the others: at the table's foot, at its head, or under groups."""
+    """Which of `rows` summarise the others: at the foot or the head, under groups, or alone."""
     numeric = [column.numbers for column in columns if column.numbers is not None]
     numeric = numeric[:: len(numeric) // _MOST_COLUMNS + 1]
     values = np.empty((rows.size, len(numeric)), order="F")
@@ -38,14 +38,38 @@ def summary_rows(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
             end -= count
         if end == rows.size:
             start = _closing_block(values[::-1], [], rows[::-1], 1)
-        subtotals = _subtotals(values[start:end]) + start
+        kept = np.delete(np.arange(start, end), _subtotals(values[start:end]))
+        if kept.size < rows.size:
+            values = values[kept]
+        kept = np.delete(kept, _lone_total(values, worded, rows[kept]))
     is_summary = np.ones(rows.size, dtype=bool)
-    is_summary[start:end] = False
-    is_summary[subtotals] = True
+    is_summary[kept] = False
     return is_summary
 
 
-def _closing_block(values: np.ndarray, worded: list[Column], rows: np.ndarray, most: int) -> int:
+def _lone_total(values: np.ndarray, worded: list[Column], rows: np.ndarray) -> list[int]:
+    """The largest row, wherever it is, if it closes the rows above, below, or all the others."""
+    if not values.size:
+        return []
+    peaks = np.fmax(np.fmax.reduce(values), -np.fmin.reduce(values))
+    sizes = sum(np.nan_to_num(abs(v) / peak) for v, peak in zip(values.T, peaks, strict=True))
+    row = int(np.argmax(sizes))
+    # Away from the foot, Total or Average may be an ordinary label, unless its row stands out.
+    stands_out = 2 * (abs(values[row]) == peaks).sum() > peaks.size
+    for order, labels in (
+        (slice(row + 1), []),
+        (np.roll(np.arange(rows.size), -row - 1), worded if stands_out else []),
+        (slice(None, row - rows.size - 1, -1), []),
+    ):
+        # The row was picked for its size and has three tries, so it must match more closely.
+        if _closing_block(values[order], labels, rows[order], 1, _CHANCE / 10):
+            return [row]
+    return []
+
+
+def _closing_block(
+    values: np.ndarray, worded: list[Column], rows: np.ndarray, most: int, limit: float = _CHANCE
+) -> int:
     """How many of the last rows are statistics of those above. One must be a sum or a mean."""
     if rows.size > 2 and any(map(_LABEL.fullmatch, _odd_labels(worded, rows))):
         return 1
@@ -55,15 +79,16 @@ def _closing_block(values: np.ndarray, worded: list[Column], rows: np.ndarray, m
         body, block = values[:-count], values[-count:]
         sums, counts = sums - np.where(is_known[-count], block[0], 0), counts - is_known[-count]
         matches = _equals(block, sums, counts) | _equals(block, sums / counts)
+        errors = np.minimum(np.abs(block - sums), np.abs(block - sums / counts))
         is_close = 2 * matches.sum(axis=1) >= np.maximum(is_known[-count:].sum(axis=1), 1)
         for index in np.flatnonzero(is_close):
-            chance = _chance(block[index], matches[index], body)
+            chance = _chance(block[index], matches[index], errors[index], body)
             if np.isnan(block[index, counts > 0]).any() or _odd_labels(
                 [column for column in worded if _repeats(column, rows)],
                 rows[: len(body) + index + 1],
             ):
                 chance *= _RARE
-            if chance < _CHANCE and all(_is_statistic(r, body) for r in np.delete(block, index, 0)):
+            if chance < limit and all(_is_statistic(r, body) for r in np.delete(block, index, 0)):
                 return count
     return 0
 
@@ -90,17 +115,17 @@ def _last_digit(values: np.ndarray) -> np.ndarray:
 
 
 def _equals(values: np.ndarray, statistic: np.ndarray, n_terms: np.ndarray | int = 1) -> np.ndarray:
-    # A sum of rounded terms strays further from the sum that is shown.
+    # A sum of rounded terms strays further from the sum that is shown: allow three deviations.
     digit = _last_digit(values)
-    slack = 0.5 * digit * np.where(digit < 1, np.sqrt(n_terms), 1)
+    slack = 0.5 * digit * np.where(digit < 1, np.sqrt(3 * n_terms - 2), 1)
     return np.abs(values - statistic) <= slack + 1e-9 * np.abs(values)
 
 
-def _chance(row: np.ndarray, matched: np.ndarray, body: np.ndarray) -> float:
+def _chance(row: np.ndarray, matched: np.ndarray, errors: np.ndarray, body: np.ndarray) -> float:
     """Roughly, how often an observation would come as close to these sums or means."""
     low, high = np.fmin.reduce(body), np.fmax.reduce(body)
-    share, digit = (body == row).mean(axis=0), _last_digit(row)
-    chances = np.maximum(share, digit / (high - low + digit))
+    share, leeway = (body == row).mean(axis=0), np.maximum(_last_digit(row), 2 * errors)
+    chances = np.maximum(share, leeway / (high - low + leeway))
     chances[(row < low) | (row > high)] *= _RARE
     has_misfit = (np.isfinite(row) & ~matched).any()
     # A common value is no evidence.

@@ -42,6 +42,31 @@ def test_an_opening_total(read):
     assert_array_equal(read(HEADER + "18,129,Welt,20\n" + BODY).y, [6, 1, 9, 4])
 
 
+@pytest.mark.parametrize("position", range(5))
+@pytest.mark.parametrize("total", ["18,129,Welt,20", "18,129,,20", "17,120,Total,19"])
+def test_a_total_of_all_the_others_anywhere(read, total, position):
+    rows = BODY.splitlines()
+    rows.insert(position, total)
+    loaded = read(HEADER + "\n".join(rows))
+    assert_array_equal(loaded.X, read(HEADER + BODY).X)
+    assert loaded.public_notes["rows dropped"] == f"1, of sums or means (row {position + 2})"
+
+
+@pytest.mark.parametrize("summed", [slice(25), slice(25, None), slice(None)])
+@pytest.mark.parametrize("mean", [0, 50])
+def test_a_total_in_the_middle_of_rounded_values(read, summed, mean):
+    values = np.random.default_rng(0).normal(mean, 10, (60, 4))
+    frame = pd.DataFrame(
+        np.insert(values, 25, values[summed].sum(axis=0), axis=0), columns=[*"abcy"]
+    )
+    assert_array_equal(read(frame.round(2).to_csv(index=False)).y, values[:, 3].round(2))
+
+
+@pytest.mark.parametrize("row", ["4,30,Total,5", "9,30,Average,5", "80,900,c,70"])
+def test_a_label_alone_or_size_alone_makes_no_total(read, row):
+    assert read(HEADER + BODY + row + "\n" + BODY).y.size == 9
+
+
 @pytest.mark.parametrize("total", ["", "18,129,Alle,20\n"])
 def test_subtotals(read, total):
     rows = "3,21,a,6\n2,33,a,9\n5,54,Summe,15\n5,48,b,1\n8,27,b,4\n13,75,Summe,5\n"
