@@ -94,7 +94,8 @@ def _is_header(row: Sequence[str], below: Rows) -> bool | None:
 def _rises(row: Sequence[str]) -> np.ndarray:
     """The steps between a row's numbers, or nothing unless they all go up."""
     with suppress(ValueError):
-        steps = np.diff([float(cell.replace(",", ".")) for cell in filter(is_numeral, row)])
+        numerals = (cell.strip("()") for cell in filter(is_numeral, row))  # (1), (2) may be names
+        steps = np.diff([float(cell.replace(",", ".")) for cell in numerals])
         if (steps > 0).all():
             return steps
     return np.empty(0)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from benchmark_lasso.tables.refusal import Doubt, Problem
 from benchmark_lasso.tables.table import MISSING_WORDS, Column, Table, is_numeral, quoted
-from benchmark_lasso.tables.units import strip_unit
+from benchmark_lasso.tables.units import BRACKETED, strip_unit
 
 _SPACING = " \u00a0\u202f\u2009'\u2019"  # between thousands, these are never ambiguous
 _LONG = 20_000  # cells, beside which a call's own cost is small
@@ -65,7 +65,7 @@ def _parse(text: pa.ChunkedArray, decimal: str) -> np.ndarray:
 def read_numbers(table: Table, columns: Sequence[Column], decimal: str | None) -> None:
     """Fill in the columns' `numbers`. Text is let go once nothing in it remains to be read."""
     columns = [column for column in columns if column.text is not None]
-    numerals = deque(map(strip_unit, columns))
+    numerals = deque(strip_unit(_with_minus_signs(column)) for column in columns)
     decimal = decimal or _choose_decimal(table, numerals)
     # Short columns are parsed together, since a call costs as much as a thousand cells.
     for batch in batched(columns, _LONG // table.row_numbers.size + 1, strict=False):
@@ -77,6 +77,12 @@ def read_numbers(table: Table, columns: Sequence[Column], decimal: str | None) -
             column.unit = stripped.pop(0).unit
             _store(column, values)
         release_memory(table.row_numbers.size)
+
+
+def _with_minus_signs(column: Column) -> Column:
+    if not may_contain(column.text, "("):
+        return column
+    return Column(column.name, pc.replace_substring_regex(column.text, *BRACKETED))
 
 
 def _store(column: Column, values: np.ndarray) -> None:

@@ -15,9 +15,8 @@ MISSING_WORDS = (
     *("N/A", "N/a", "n/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "NULL", "Null", "null"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
 )
-is_numeral = re.compile(
-    r"[-+\u2212]?(\d{1,3}([ \xa0]\d{3})+([.,]\d+)?|[\d.,]*\d\.?(e[-+]?\d+)?)", re.IGNORECASE
-).fullmatch
+_DIGITS = r"(\d{1,3}([ \xa0]\d{3})+([.,]\d+)?|[\d.,]*\d\.?([eE][-+]?\d+)?)"
+is_numeral = re.compile(rf"[-+\u2212]?{_DIGITS}|\({_DIGITS}\)").fullmatch
 
 
 @dataclass

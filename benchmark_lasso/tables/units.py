@@ -15,10 +15,12 @@ is_date = re.compile(
     re.IGNORECASE,
 ).match
 
-_SIGN = "[-+\u2212(]?"  # accountants put a loss in brackets
+_SIGN = "[-+\u2212]?"
 _NUMBER = "[-+\u2212]?(?:\\d[\\d.,' \u00a0\u202f]*|[.,]\\d*)?\\d"
 _GAP = "[\\s\u00a0\u202f]*"
-_AMOUNT = re.compile(rf"{_SIGN}(\D*?){_GAP}{_NUMBER}({_GAP}[^-\u2013\d\s.,:+/_()].*?)?\)?")
+_AMOUNT = re.compile(rf"{_SIGN}(\D*?){_GAP}{_NUMBER}({_GAP}[^-\u2013\d\s.,:+/_()].*?)?")
+# Accountants put a loss in brackets, with any unit inside or outside them.
+BRACKETED = r"^\s*([^\d()]*)\(\s*([^()]*\d[^()]*?)\s*\)([^()]*)$", r"-\1\2\3"
 # Any other word before a number makes a label of it: Site 3, Q1, p12.
 _CURRENCY = re.compile(
     r"[A-Z]{0,3}[$¢-¥\u20a0-\u20c0%]|Rs\.?|kr\.?|Fr\.|USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|BRL"
@@ -43,7 +45,7 @@ def _unit(cell: str) -> tuple[str, str] | None:
 
 def has_several_units(labels: Sequence[str]) -> bool:
     """True of `5 kg, 7 kg, 300 g`, but not of `1 Low, 2 High`, where each word has one number."""
-    units = Counter(filter(None, map(_unit, labels)))
+    units = Counter(filter(None, (_unit(re.sub(*BRACKETED, label)) for label in labels)))
     if 3 * units.total() <= 2 * len(labels) or len(units) > 8:
         return False
     return max(units.values()) > 1 or all(_CURRENCY.fullmatch("".join(unit)) for unit in units)
@@ -63,8 +65,8 @@ def strip_unit(column: Column) -> Column:
     [(before, after)] = units
     plural = "s?" if re.search("[a-z]{3}$", after) else ""
     pattern = (
-        rf"^\s*({_SIGN})\Q{before}\E{_GAP}({_NUMBER}){_GAP}\Q{after}\E{plural}\)?\s*$|^\s*(0)\s*$"
+        rf"^\s*({_SIGN})\Q{before}\E{_GAP}({_NUMBER}){_GAP}\Q{after}\E{plural}\s*$|^\s*(0)\s*$"
     )
     text = pc.if_else(pc.match_substring_regex(column.text, pattern), column.text, None)
-    text = pc.replace_substring(pc.replace_substring_regex(text, pattern, r"\1\2\3"), "(", "-")
+    text = pc.replace_substring_regex(text, pattern, r"\1\2\3")
     return Column(column.name, text, unit=f"{before} {after}".strip())

@@ -34,6 +34,31 @@ def test_one_unit_throughout_gives_numbers(read, cells, numbers):
     assert_array_equal(read(table(amount=cells)).X[:, 0], numbers)
 
 
+@pytest.mark.parametrize(
+    ("plain", "loss"),
+    [
+        ("{}", "(1,234.5)"),
+        ("{}", " ( 1234.5 ) "),
+        ("${}", "$(1,234.5)"),
+        ("$ {}", "$ (1,234.5)"),
+        ("{}%", "(1234.5)%"),
+        ("{} kg", "(1234.5 kg)"),
+    ],
+)
+@pytest.mark.parametrize("n_plain", [0, 1, 1500])
+def test_brackets_make_a_number_negative(read, plain, loss, n_plain):
+    loaded = read(table(profit=[plain.format(25)] * n_plain + [loss] * 2), impute=True)
+    assert_array_equal(loaded.X[:, 0], [25] * n_plain + [-1234.5] * 2)
+
+
+def test_brackets_follow_the_decimal_mark_and_make_no_header(read):
+    assert_array_equal(read("x;y\n(1.234,5);(2)\n7;3\n", drop_missing=True).y, [-2, 3])
+    assert_array_equal(read("(5),2\n7,1\n4,9\n", target="2").X[:, 0], [-5, 7, 4])
+    with pytest.raises(ValueError, match="decimals or thousands"):
+        read('x,y\n"(1,234)",2\n7,3\n')
+    assert read('x,y\n"(1,234)",2\n7,3\n', decimal="point").X[0, 0] == -1234
+
+
 def test_units_take_the_files_decimal_mark_and_may_be_on_the_target(read):
     loaded = read("rent;y\n1.200,50 €;4,5%\n950 €;7%\nNA;1%\n", drop_missing=True)
     assert_array_equal(np.c_[loaded.X, loaded.y], [[1200.5, 4.5], [950, 7]])
@@ -51,6 +76,9 @@ def test_units_take_the_files_decimal_mark_and_may_be_on_the_target(read):
         ["4th", "5th", "6th"],
         ["Site 1", "Site 2", "Site 3"],
         ["Q1", "Q2", "Q3"],
+        ["Arm (1)", "Arm (2)", "Arm (3)"],
+        ["(0,5]", "(5,10]", "(10,20]"],
+        ["1 (low)", "2 (mid)", "3 (high)"],
         ["<10", "10 to 20", ">20"],
         ["$0-$10", "$10-$50", "$50+"],
         ["0", "1", "2+"],
