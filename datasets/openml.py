@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from benchmark_lasso.plugin.on_request import RequestedDataset
@@ -23,8 +24,9 @@ class Dataset(RequestedDataset):
     how_to_request = 'downloads only when asked, as in -d "openml[dataset=cpu_act]"'
 
     def load(self) -> tuple[Any, Any]:
-        content, target = fetch_openml_data(self.dataset, self.version, self.target)
+        content, target, others = fetch_openml_data(self.dataset, self.version, self.target)
         options = FileOptions(target, **{option: getattr(self, option) for option in OPTIONS})
+        options = replace(options, exclude=",".join(filter(None, [options.exclude, *others])))
         loaded = load_content(f"OpenML's {self.dataset}", content, options)
         self.notes = loaded.public_notes
         return loaded.X, loaded.y

@@ -105,8 +105,11 @@ def _download_libsvm(source: Any) -> None:
 
 def fetch_openml_data(
     dataset: str | int, version: int | str, target: str | None
-) -> tuple[Any, str]:
-    """A data frame, or a sparse X and y; and the target's name. scikit-learn checks the bytes."""
+) -> tuple[Any, str, list[str]]:
+    """A data frame, or a sparse X and y; the target's name; and the frame's other responses.
+
+    scikit-learn checks the bytes, and leaves out the identifiers and what OpenML says to ignore.
+    """
     is_id = str(dataset).isdecimal()
     try:
         bunch = fetch_openml(
@@ -124,8 +127,10 @@ def fetch_openml_data(
         raise ValueError(f"Could not load OpenML's {dataset}: {error}") from None
     if (n_targets := len(bunch.target_names)) != 1:
         raise ValueError(f"OpenML's {dataset} has {n_targets} default targets. Set `target`.")
-    is_sparse = sparse.issparse(bunch.data)
-    return (
-        bunch.data,
-        bunch.target.astype(float),
-    ) if is_sparse else bunch.frame, bunch.target_names[0]
+    [target] = bunch.target_names
+    responses = [n.strip() for n in bunch.details.get("default_target_attribute", "").split(",")]
+    others = [name for name in responses if name in bunch.feature_names and target in responses]
+    if not sparse.issparse(bunch.data):
+        return bunch.frame, target, others
+    X = bunch.data[:, ~np.isin(bunch.feature_names, others)]
+    return (X, bunch.target.astype(float)), target, []

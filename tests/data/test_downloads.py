@@ -114,17 +114,21 @@ def test_libsvm_names(server, dataset, name, message):
         dataset("libsvm", dataset=name).get_data()
 
 
-def publish(server, rows, grade="{1,2,3}", form="ARFF", served=None):
+def publish(
+    server, rows, grade="{1,2,3}", form="ARFF", served=None, targets=("price",), ignored=""
+):
     header = f"@relation toy\n@attribute x numeric\n@attribute grade {grade}\n"
     arff = f"{header}@attribute price numeric\n@data\n{rows}".encode()
     kinds = dict(x="numeric", grade="numeric" if grade == "numeric" else "nominal", price="numeric")
     features = [
-        dict(index=str(index), name=name, data_type=kind, is_target=str(name == "price").lower())
-        | dict(is_ignore="false", is_row_identifier="false", number_of_missing_values="0")
+        dict(index=str(index), name=name, data_type=kind, is_target=str(name in targets).lower())
+        | dict(is_ignore=str(name == ignored).lower(), is_row_identifier="false")
+        | dict(number_of_missing_values="0")
         for index, (name, kind) in enumerate(kinds.items())
     ]
     description = dict(id="7", status="active", format=form, description="")
     description |= dict(url=f"{server.url}/openml/toy", md5_checksum=hashlib.md5(arff).hexdigest())
+    description |= dict(default_target_attribute=",".join(targets))
     answers = {
         "list/data_name/toy/limit/2/status/active/": {"data": {"dataset": [{"did": 7}]}},
         "7": {"data_set_description": description},
@@ -149,6 +153,23 @@ def test_openml_sparse(server, dataset):
     data = dataset("openml", dataset=7, standardize=False).get_data()
     assert_array_equal(data["X"].toarray(), [[4, 0], [0, 5]])
     assert_array_equal(data["y"], [10, 20])
+
+
+@pytest.mark.parametrize("exclude", [None, "grade"])
+def test_openml_leaves_out_the_other_targets(server, dataset, exclude):
+    publish(server, "0.5,1,10\n1.5,3,20\n2.5,2,30\n", "numeric", targets=("grade", "price"))
+    with pytest.raises(ValueError, match="2 default targets"):
+        dataset("openml", dataset=7).get_data()
+    chosen = dataset("openml", dataset=7, target="price", exclude=exclude, standardize=False)
+    assert_array_equal(chosen.get_data()["X"], [[0.5], [1.5], [2.5]])
+    assert chosen.notes == {"columns left out": "grade (excluded)"}
+
+
+@pytest.mark.parametrize("metadata", [dict(targets=("grade", "price")), dict(ignored="grade")])
+def test_openml_sparse_leaves_out_what_is_no_predictor(server, dataset, metadata):
+    publish(server, "{0 4,2 10}\n{1 5,2 20}\n", "numeric", "Sparse_ARFF", **metadata)
+    data = dataset("openml", dataset=7, target="price", standardize=False).get_data()
+    assert_array_equal(data["X"].toarray(), [[4], [0]])
 
 
 def test_openml_missing_values(server, dataset):
