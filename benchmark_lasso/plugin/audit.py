@@ -36,7 +36,9 @@ def suboptimality(point: Point) -> float:
     return point.get("objective_suboptimality", 0.0)
 
 
-def head_start(contestant: Contestant, points: list[Point], score: Scorer) -> str:
+def head_start(
+    contestant: Contestant, pose: Callable[[], Problem], points: list[Point], score: Scorer
+) -> str:
     """Repeat a loose call on the instance that drew the curve: it should do no better now."""
     far = [point for point in points[:4] if suboptimality(point) > FAR]
     if not far or contestant.entrant.strategy == "run_once":
@@ -45,6 +47,11 @@ def head_start(contestant: Contestant, points: list[Point], score: Scorer) -> st
     for _ in range(TRIES):
         after = suboptimality(score(contestant.call(stop_val)[0]))
         if after > HEAD_START * before:
+            return ""
+    for _ in range(TRIES):  # a solver that steers by the clock or by chance may have been unlucky
+        twin = _Twin(pose)
+        fresh = Contestant(contestant.entrant, twin.pose()).call(stop_val)[0]
+        if twin.reached(fresh, score) < max(after / HEAD_START, FAR / SHORTFALL):
             return ""
     return (
         f"goes on from an earlier call: run({stop_val:g}) left a suboptimality of {before:.0e}, "
@@ -81,7 +88,8 @@ def memory(
         second = other.call(stop_val)[1]
         if _quicker(cold, other.setup.then(second)):
             return _remembers(cold, other.setup.then(second))
-        if not compiles and _far_quicker(second, same_instance):
+        # A program has no instance, and its first call after new data is cold in any case.
+        if not (compiles or new.elsewhere) and _far_quicker(second, same_instance):
             return _remembers(second, same_instance)
         return ""
 
@@ -126,13 +134,15 @@ class _Twin:
         scaled = {"y", "lmbd", "lmbds"} & problem.keys()
         return problem | {name: problem[name] * self._scale for name in scaled}
 
-    def falls_short(self, result: Result, point: Point, score: Scorer) -> bool:
-        """Of what the solver reached at `point` on the problem itself."""
+    def reached(self, result: Result, score: Scorer) -> float:
         beta = result["beta"]
         beta = np.array(beta.toarray() if sparse.issparse(beta) else beta, dtype=float)
         beta[..., : len(self._signs)] *= self._signs
-        reached = suboptimality(score({"beta": beta})) if np.isfinite(beta).all() else np.inf
-        return reached > max(SHORTFALL * suboptimality(point), max(ACCURACIES))
+        return suboptimality(score({"beta": beta})) if np.isfinite(beta).all() else np.inf
+
+    def falls_short(self, result: Result, point: Point, score: Scorer) -> bool:
+        """Of what the solver reached at `point` on the problem itself."""
+        return self.reached(result, score) > max(SHORTFALL * suboptimality(point), max(ACCURACIES))
 
 
 def needless_setup(

@@ -286,7 +286,8 @@ class Curve:
             points = [timing.point() for timing in (ranked[0], *quick[-1:])]
             finding = ""
             with suppress(OutOfTime, Exception):  # neither shows that anything was remembered
-                finding = audit.head_start(contestant, self._points(), self._score) or audit.memory(
+                finding = audit.head_start(contestant, self._pose, self._points(), self._score)
+                finding = finding or audit.memory(
                     self._entrant, self._pose, points, ranked[-1].point(), self._score, jits
                 )
             settled = finding or ranked[0].call.wall >= search.SLOW_CALL

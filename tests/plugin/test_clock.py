@@ -308,6 +308,12 @@ def test_waiting_for_a_processor_is_no_sign_of_threads():
             needed = 2 if (self.X.mean(axis=0) > 0).all() else 5
             super().run(float(n_iter < needed))
     """,
+    is_unlucky_at_first="""
+        def run(self, tol):
+            if tol < 1:
+                KEPT[self.X.shape] = "luckier from now on"
+            super().run(0 if self.X.shape in KEPT else tol)
+    """,
     fails_on_the_twin="""
         def run(self, tol):
             assert self.X.shape != (30, 50) or (self.X.mean(axis=0) > 0).all()

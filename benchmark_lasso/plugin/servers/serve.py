@@ -20,7 +20,8 @@ class Problem(SimpleNamespace):
 
 
 def pose(fields: dict[str, Any]) -> Problem:
-    problem = Problem(**fields)
+    # Views, so that nothing can be remembered by an array's identity.
+    problem = Problem(**{k: v[:] if isinstance(v, np.ndarray) else v for k, v in fields.items()})
     shape = problem.n_samples, problem.n_features
     if "indptr" in fields:
         problem.X = sparse.csc_matrix((problem.X, problem.indices, problem.indptr), shape)
