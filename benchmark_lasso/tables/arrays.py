@@ -2,19 +2,21 @@
 
 import io
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
 from scipy import sparse
+lazy import rdata
 lazy from scipy.io import loadmat
 lazy from sklearn.datasets import load_svmlight_file
 
 from benchmark_lasso.tables.matrices import column_names
 from benchmark_lasso.tables.options import FileOptions
 from benchmark_lasso.tables.table import Table, listed, matches, numbered
-from benchmark_lasso.tables.typed_tables import choose_part, from_columns, read_r_objects
+from benchmark_lasso.tables.typed_tables import choose_part, from_columns
 
 type Content = Table | tuple[Any, Any]  # a table, or X and y
 
@@ -60,8 +62,13 @@ def read_matlab(stream: BinaryIO, options: FileOptions) -> Content:
 
 
 def read_r(stream: BinaryIO, options: FileOptions) -> Content:
-    # The library seeks a real file's name, which a compressed stream may lack.
-    return _from_object(read_r_objects(io.BytesIO(stream.read())), options)
+    """An .rds file holds one object, and an .RData file several by name."""
+    # Unlike pandas, a dict can hold a column that is a matrix, as R's frames do.
+    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "data.frame": lambda columns, _: columns}
+    with warnings.catch_warnings(action="ignore"):  # of each class that it leaves a plain array
+        # The library seeks a real file's name, which a compressed stream may lack.
+        content = rdata.read_rds(io.BytesIO(stream.read()), constructor_dict=classes)
+    return _from_object(content, options)
 
 
 def _from_object(content: Any, options: FileOptions) -> Content:

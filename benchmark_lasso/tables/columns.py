@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from benchmark_lasso.tables.gaps import MISSING_LABEL
 from benchmark_lasso.tables.numerals import may_contain, without_words
-from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.refusal import Doubt
 from benchmark_lasso.tables.table import MISSING_WORDS, Column, loosely, quoted
 from benchmark_lasso.tables.units import has_several_units, is_date
 
@@ -116,7 +116,7 @@ def interpret(
 
 
 def _ask(name: str, text: str, option: str) -> Doubt:
-    return Doubt(Problem(f"Column {quoted(name)} {text}", (option, name)))
+    return Doubt({f"Column {quoted(name)} {text}": (option, name)})
 
 
 def _is_identifier(variable: Variable) -> bool:
@@ -127,21 +127,25 @@ def _is_identifier(variable: Variable) -> bool:
 
 def vet_labels(variable: Variable, is_declared: bool) -> str | None:
     """Why the column is left out, if it is. Raises Doubt if only the user can tell."""
+    is_identifier = _is_identifier(variable)
+    if not is_declared:
+        _check_not_quantities(variable)
+        if not is_identifier:
+            check_spelling(variable)
+    return "an identifier" if is_identifier else None
+
+
+def _check_not_quantities(variable: Variable) -> None:
     levels = variable.levels or []
     sample = levels[:: len(levels) // 200 + 1]
     example = quoted(sample[len(sample) // 2])
     option = "exclude" if _is_identifier(variable) or len(levels) > _FEW_LEVELS else "categorical"
-    if not is_declared and 2 * sum(map(bool, map(is_date, sample))) > len(sample):
+    if 2 * sum(map(bool, map(is_date, sample))) > len(sample):
         text = f"holds dates or times, such as {example}. Write them as numbers"
         raise _ask(variable.name, f"{text}, or pass --exclude or --categorical.", "exclude")
-    if not is_declared and has_several_units(sample):
+    if has_several_units(sample):
         text = f"holds amounts in several units, such as {example}. Write them in one"
         raise _ask(variable.name, f"{text}, or pass --exclude or --categorical.", option)
-    if _is_identifier(variable):
-        return "an identifier"
-    if not is_declared:
-        check_spelling(variable)
-    return None
 
 
 def check_spelling(variable: Variable) -> None:

@@ -19,7 +19,7 @@ import pyarrow.csv
 from benchmark_lasso.tables.header import SEARCH_ROWS, Header, count_numerals, find_header
 from benchmark_lasso.tables.numerals import may_contain
 from benchmark_lasso.tables.options import FileOptions
-from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.refusal import Doubt
 from benchmark_lasso.tables.rows import ragged_error
 from benchmark_lasso.tables.table import Column, Table, matches, numbered, quoted
 
@@ -60,7 +60,7 @@ def read_delimited(stream: BinaryIO, options: FileOptions) -> Table:
     except UnicodeError:
         text = f"The file is not {encoding} text. Name its encoding with --encoding."
         guess = "cp1252" if encoding == "utf-8" else "latin-1"
-        raise Doubt(Problem(text, ("encoding", guess))) from None
+        raise Doubt({text: ("encoding", guess)}) from None
 
 
 @contextmanager
@@ -158,7 +158,7 @@ def _choose_layout(lines: list[str], options: FileOptions) -> _Layout:
             f"The cells could be separated by {quoted(best.separator)} or by "
             f"{quoted(others[0].separator)}. Say which with --separator."
         )
-        raise Doubt(Problem(text, ("separator", best.separator.replace("\t", "tab"))))
+        raise Doubt({text: ("separator", best.separator.replace("\t", "tab"))})
     return best
 
 

@@ -22,7 +22,7 @@ from benchmark_lasso.tables.loaded import IMPUTED, LEFT_OUT, ROWS_DROPPED, Loade
 from benchmark_lasso.tables.matrix import Matrix
 from benchmark_lasso.tables.numerals import read_numbers, release_memory
 from benchmark_lasso.tables.options import FileOptions
-from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.refusal import Doubt, Problems
 from benchmark_lasso.tables.rows import filled_rows, is_empty
 from benchmark_lasso.tables.summaries import summary_rows
 from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_all, quoted
@@ -30,13 +30,11 @@ from benchmark_lasso.tables.table import Column, Table, listed, locate, locate_a
 _SPARSE_BELOW = 0.1  # the density under which an encoded table is stored sparse
 
 
-def encode_table(table: Table, options: FileOptions) -> Loaded:
-    """Empties `table` on the way, so that a large one's text and numbers are not both held."""
-    return _Encoder(table, options).encode()
+class Encoder:
+    """Empties the table on the way, so that a large one's text and numbers are not both held.
 
-
-class _Encoder:
-    """Columns are known by their positions throughout, because names may repeat."""
+    Columns are known by their positions throughout, because names may repeat.
+    """
 
     def __init__(self, table: Table, options: FileOptions) -> None:
         self.table, self.options = table, options
@@ -88,7 +86,7 @@ class _Encoder:
             ROWS_DROPPED: "; ".join(dropped) or "none",
         }
         if self.options.impute:
-            notes[IMPUTED] = counted(list(self.gaps.values())) or "none"
+            notes[IMPUTED] = counted(self.gaps.values()) or "none"
         X, origins = _assemble(self._features())
         return Loaded(X, y, notes, table.row_numbers[self.rows], name, origins)
 
@@ -104,22 +102,22 @@ class _Encoder:
         return [f"{numbers.size:,}, of sums or means ({rows})"] if numbers.size else []
 
     def _interpret(self, used: list[int]) -> None:
-        problems: list[Problem] = []
-        keeping: list[Problem] = []  # the advice if excluding would leave no feature
+        problems: Problems = {}
+        keeping: Problems = {}  # the advice if excluding would leave no feature
         for position in used:
             column = self.table.columns[position]
             try:
                 self._admit(position, column)
             except Doubt as doubt:
-                [problem] = doubt.problems
+                [text] = doubt.problems
                 if position == self.target:
-                    raise ValueError(problem.text.partition(", or pass")[0] + ".") from None
+                    raise ValueError(text.partition(", or pass")[0] + ".") from None
                 option = "categorical" if column.numbers is None else "numeric"
-                problems.append(problem)
-                keeping.append(Problem(problem.text, (option, column.name)))
+                problems |= doubt.problems
+                keeping[text] = (option, column.name)
             column.text = column.numbers = None
         if problems:
-            raise Doubt(*(problems if self.variables.keys() - {self.target} else keeping))
+            raise Doubt(problems if self.variables.keys() - {self.target} else keeping)
 
     def _admit(self, position: int, column: Column) -> None:
         if position in self.categorical:
@@ -133,9 +131,9 @@ class _Encoder:
                 column, self.rows, self.table.row_numbers, position in self.vouched
             )
         reason = "empty" if np.isnan(variable.values).all() else self._vet(position, variable)
-        if position == self.target and reason:
-            raise ValueError(f"The target, {quoted(column.name)}, has no values.")
         if reason:
+            if position == self.target:
+                raise ValueError(f"The target, {quoted(column.name)}, has no values.")
             self.left_out[position] = reason
             return
         self.variables[position] = variable
@@ -155,7 +153,7 @@ class _Encoder:
             if is_first and (variable.values % 1 == 0).all():
                 return "row labels"
             text = f"Column {position + 1} has no name. Name it, or pass --exclude or --numeric."
-            raise Doubt(Problem(text, ("exclude", variable.name)))
+            raise Doubt({text: ("exclude", variable.name)})
         if variable.levels is None:
             return vet_numbers(variable)
         return vet_labels(variable, self.table.columns[position].is_labels)

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from benchmark_lasso.tables import arrays, typed_tables
 from benchmark_lasso.tables.delimited import read_delimited
-from benchmark_lasso.tables.encoding import encode_table
+from benchmark_lasso.tables.encoding import Encoder
 from benchmark_lasso.tables.loaded import Loaded
 from benchmark_lasso.tables.matrices import check_matrix
 from benchmark_lasso.tables.options import FileOptions
@@ -60,11 +60,13 @@ def load_content(name: str, content: Any, options: FileOptions) -> Loaded:
 
 def _design(content: arrays.Content, options: FileOptions, needs_target: bool) -> Loaded:
     if not isinstance(content, Table):
-        return _standardized(check_matrix(*content, options), options.standardize)
-    if needs_target and options.target is None:
+        loaded = check_matrix(*content, options)
+    elif needs_target and options.target is None:
         known = listed([column.name for column in content.columns if column.name], 100)
         raise ValueError(f"Name the column to predict with --target. The columns are: {known}.")
-    return _standardized(encode_table(content, options), options.standardize)
+    else:
+        loaded = Encoder(content, options).encode()
+    return _standardized(loaded, options.standardize)
 
 
 def _read(path: Path, options: FileOptions) -> arrays.Content:

@@ -1,11 +1,12 @@
 """Missing values: which rows they cost, or what is refused."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from benchmark_lasso.tables.options import FileOptions
-from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.refusal import Doubt
 from benchmark_lasso.tables.table import listed, quoted
 
 MISSING_LABEL = "(missing)"
@@ -20,10 +21,20 @@ class Gaps:
     first_cell: str
     in_target: bool = False
 
+    def describe(self, row_numbers: np.ndarray) -> str:
+        first = f"holds {quoted(self.first_cell)}" if self.first_cell else "is empty"
+        return (
+            f"Column {quoted(self.name)} lacks a usable value in {self.rows.size:,} of "
+            f"{row_numbers.size:,} rows: row {row_numbers[self.rows[0]]} {first}."
+        )
 
-def counted(gaps: list[Gaps]) -> str:
-    worst_first = sorted(gaps, key=lambda column: -column.rows.size)
-    return listed([f"{column.name}: {column.rows.size:,}" for column in worst_first])
+
+def _worst_first(gaps: Iterable[Gaps]) -> list[Gaps]:
+    return sorted(gaps, key=lambda column: -column.rows.size)
+
+
+def counted(gaps: Iterable[Gaps]) -> str:
+    return listed([f"{column.name}: {column.rows.size:,}" for column in _worst_first(gaps)])
 
 
 def rows_to_keep(
@@ -41,24 +52,15 @@ def rows_to_keep(
     loss = f"{n_lost:,} of {n_rows:,}"
     if options.impute and kept.sum() < 2:
         raise ValueError(f"The target has no value in {loss} rows.")
-    if options.impute or (options.drop_missing and 2 * n_lost <= n_rows and kept.sum() > 1):
+    is_too_many = 2 * n_lost > n_rows or kept.sum() < 2
+    if options.impute or (options.drop_missing and not is_too_many):
         return kept, f"{loss}, for missing or non-numeric values ({counted(costly)})"
 
-    if 2 * n_lost > n_rows or kept.sum() < 2:
+    if is_too_many:
         advice = f"--drop-missing would lose {loss} rows, which is too many."
     else:
         advice = f"--drop-missing drops {loss} rows."
     advice += " --impute fills the gaps, and keeps each row that has a response."
     only_target = all(column.in_target for column in gaps) and 2 * n_lost < n_rows
-    raise Doubt(
-        *(_problem(column, row_numbers) for column in sorted(gaps, key=lambda g: -g.rows.size)),
-        Problem(advice, ("drop_missing" if only_target else "impute", True)),
-    )
-
-
-def _problem(gaps: Gaps, row_numbers: np.ndarray) -> Problem:
-    first = f"holds {quoted(gaps.first_cell)}" if gaps.first_cell else "is empty"
-    return Problem(
-        f"Column {quoted(gaps.name)} lacks a usable value in {gaps.rows.size:,} of "
-        f"{row_numbers.size:,} rows: row {row_numbers[gaps.rows[0]]} {first}."
-    )
+    problems = dict.fromkeys(column.describe(row_numbers) for column in _worst_first(gaps))
+    raise Doubt(problems | {advice: ("drop_missing" if only_target else "impute", True)})

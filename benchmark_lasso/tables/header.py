@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmark_lasso.tables.options import FileOptions
-from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.refusal import Doubt
 from benchmark_lasso.tables.table import MISSING_WORDS, is_numeral, matches, numbered
 
 SEARCH_ROWS = 100
@@ -27,11 +27,11 @@ class Header:
                 f"Row {self.end} rises from cell to cell, so it could be the columns' names or an "
                 "observation. Say which with --header or --no-header."
             )
-            raise Doubt(Problem(text, ("header", self.guess)))
+            raise Doubt({text: ("header", self.guess)})
 
 
 def count_numerals(row: Sequence[str]) -> int:
-    return sum(map(bool, map(is_numeral, row)))
+    return sum(1 for cell in row if is_numeral(cell))
 
 
 def find_header(rows: Rows, options: FileOptions) -> Header | None:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.refusal import Doubt
 from benchmark_lasso.tables.table import MISSING_WORDS, Column, Table, is_numeral, quoted
 from benchmark_lasso.tables.units import BRACKETED, strip_unit
 
@@ -138,7 +138,7 @@ def _choose_decimal(table: Table, columns: Sequence[Column]) -> str:
     remedy = "Say which is the decimal mark, with --decimal point or --decimal comma."
     if point and comma:
         text = f"The table has a decimal point in {point} and a comma in {comma}. {remedy}"
-        raise Doubt(Problem(text, ("decimal", "point" if table.comma_separated else "comma")))
+        raise Doubt({text: ("decimal", "point" if table.comma_separated else "comma")})
     if point or comma:
         return "." if point else ","
     # Those who write dollars and pounds put commas between thousands.
@@ -148,5 +148,5 @@ def _choose_decimal(table: Table, columns: Sequence[Column]) -> str:
     ):
         text = f"The mark in {doubt} could set off decimals or thousands. {remedy}"
         is_point = table.comma_separated or not doubtful
-        raise Doubt(Problem(text, ("decimal", "point" if is_point else "comma")))
+        raise Doubt({text: ("decimal", "point" if is_point else "comma")})
     return "."

@@ -18,6 +18,7 @@ _STATISTICS: list[Callable[..., Any]] = [
     lambda body, axis: np.isfinite(body).sum(axis),
 ]
 _MOST_COLUMNS = 12  # so many show a sum as well as all would
+_LONGEST_GROUP = 2**14
 _CHANCE = 1e-3  # a row is a summary if an observation would match as well less often than this
 _RARE = 0.05  # the chance given to a value beyond its column's range, or to an odd label
 
@@ -140,7 +141,7 @@ def _subtotals(values: np.ndarray) -> np.ndarray:
     """Rows that close groups with their sums: two or more, down to the table's end or its total."""
     found: list[int] = []
     start, reach = 0, 16
-    while start < len(values) and reach < 20_000:
+    while start < len(values) and reach <= _LONGEST_GROUP:
         window = values[start : start + reach]
         above = np.nancumsum(window, axis=0) - window
         is_sum = np.abs(window - above) < 1e-9 * np.abs(window)
@@ -149,8 +150,10 @@ def _subtotals(values: np.ndarray) -> np.ndarray:
         if closes.any():
             found.append(start + int(closes.argmax()))
             start, reach = found[-1] + 1, 16
+        elif start + reach < len(values):
+            reach *= 4
         else:
-            reach = reach * 4 if start + reach < len(values) else 20_000
+            break
     is_grouped = len(found) > 1 and 3 * len(found) <= start  # repeated rows are no groups of one
     if start == len(values) - 1 and _equals(values[-1], np.nansum(values[found], axis=0)).any():
         found.append(start)

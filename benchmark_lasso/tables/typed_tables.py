@@ -1,7 +1,6 @@
-"""Read the tables whose cells carry a type: spreadsheets, Parquet, Feather, ARFF, Stata and R."""
+"""Read the tables whose cells carry a type: spreadsheets, Parquet, Feather, ARFF and Stata."""
 
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, BinaryIO
@@ -11,12 +10,11 @@ import pyarrow as pa
 from python_calamine import CalamineWorkbook
 lazy import arff
 lazy import pandas as pd
-lazy import rdata
 lazy from pyarrow import feather, parquet
 
 from benchmark_lasso.tables.header import SEARCH_ROWS, find_header
 from benchmark_lasso.tables.options import FileOptions
-from benchmark_lasso.tables.refusal import Doubt, Problem
+from benchmark_lasso.tables.refusal import Doubt
 from benchmark_lasso.tables.table import Column, Table, listed, matches, quoted
 
 
@@ -30,7 +28,7 @@ def choose_part(kind: str, titles: Sequence[str], likely: Sequence[str], wanted:
         raise ValueError(f"No {kind} holds a table with two or more columns.")
     if len(likely) > 1:
         text = f"Several {kind}s hold a table: {listed(likely)}. Say which with --sheet."
-        raise Doubt(Problem(text, ("sheet", likely[0])))
+        raise Doubt({text: ("sheet", likely[0])})
     return likely[0]
 
 
@@ -83,14 +81,6 @@ def read_arff(stream: BinaryIO, options: FileOptions) -> Table:
         columns.append(_mixed_column(name, cells))
         columns[-1].is_labels = isinstance(kind, list)
     return _plain_table(columns, len(content["data"]))
-
-
-def read_r_objects(stream: BinaryIO) -> Any:
-    """An .rds file's object, or an .RData file's objects by name."""
-    # Unlike pandas, a dict can hold a column that is a matrix, as R's frames do.
-    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "data.frame": lambda columns, _: columns}
-    with warnings.catch_warnings(action="ignore"):  # of each class that it leaves a plain array
-        return rdata.read_rds(stream, constructor_dict=classes)
 
 
 def from_columns(arrays: Mapping[Any, Any]) -> Table:
