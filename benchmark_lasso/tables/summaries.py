@@ -39,33 +39,37 @@ def summary_rows(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
             end -= count
         if end == rows.size:
             start = _closing_block(values[::-1], [], rows[::-1], 1)
-        kept = np.delete(np.arange(start, end), _subtotals(values[start:end]))
-        if kept.size < rows.size:
-            values = values[kept]
-        kept = np.delete(kept, _lone_total(values, worded, rows[kept]))
-    is_summary = np.ones(rows.size, dtype=bool)
-    is_summary[kept] = False
+        is_summary = np.ones(rows.size, dtype=bool)
+        is_summary[start:end] = False
+        is_summary[_subtotals(values[start:end]) + start] = True
+        values[is_summary] = np.nan
+        is_summary[_lone_total(values, worded, rows)] = True
     return is_summary
 
 
 def _lone_total(values: np.ndarray, worded: list[Column], rows: np.ndarray) -> list[int]:
-    """The largest row, wherever it is, if it closes the rows above, below, or all the others."""
+    """The largest row, wherever it is, if it closes the rows above, below, or all the others.
+
+    Reorders `values`, since a copy would add to the reader's peak memory.
+    """
     if not values.size:
         return []
     peaks = np.fmax(np.fmax.reduce(values), -np.fmin.reduce(values))
-    sizes = sum(np.nan_to_num(abs(v) / peak) for v, peak in zip(values.T, peaks, strict=True))
-    row = int(np.argmax(sizes))
+    sizes = np.zeros(rows.size, np.float32)
+    for column, peak in zip(values.T, peaks, strict=True):
+        sizes += np.fmax(abs(column) / peak, 0, dtype=np.float32)  # a gap adds nothing
+    row = int(sizes.argmax())
     # Away from the foot, Total or Average may be an ordinary label, unless its row stands out.
-    stands_out = 2 * (abs(values[row]) == peaks).sum() > peaks.size
-    for order, labels in (
-        (slice(row + 1), []),
-        (np.roll(np.arange(rows.size), -row - 1), worded if stands_out else []),
-        (slice(None, row - rows.size - 1, -1), []),
+    labels = worded if 2 * (abs(values[row]) == peaks).sum() > peaks.size else []
+    # The row was picked for its size and has three tries, so it must match more closely.
+    closes = partial(_closing_block, most=1, limit=_CHANCE / 10)
+    if closes(values[: row + 1], [], rows[: row + 1]) or closes(
+        values[row:][::-1], [], rows[row:][::-1]
     ):
-        # The row was picked for its size and has three tries, so it must match more closely.
-        if _closing_block(values[order], labels, rows[order], 1, _CHANCE / 10):
-            return [row]
-    return []
+        return [row]
+    for column in values.T:
+        column[:] = np.roll(column, -row - 1)
+    return [row] if closes(values, labels, np.roll(rows, -row - 1)) else []
 
 
 def _closing_block(
@@ -126,7 +130,7 @@ def _chance(row: np.ndarray, matched: np.ndarray, errors: np.ndarray, body: np.n
     """Roughly, how often an observation would come as close to these sums or means."""
     low, high = np.fmin.reduce(body), np.fmax.reduce(body)
     share, leeway = (body == row).mean(axis=0), np.maximum(_last_digit(row), 2 * errors)
-    chances = np.maximum(share, leeway / (high - low + leeway))
+    chances = np.maximum(share, leeway / (np.fmax(high, row) - np.fmin(low, row) + leeway))
     chances[(row < low) | (row > high)] *= _RARE
     has_misfit = (np.isfinite(row) & ~matched).any()
     # A common value is no evidence.

@@ -62,6 +62,11 @@ def test_a_total_in_the_middle_of_rounded_values(read, summed, mean):
     assert_array_equal(read(frame.round(2).to_csv(index=False)).y, values[:, 3].round(2))
 
 
+def test_a_total_among_answers_on_a_short_scale(read):
+    rows = "1,5\n4,2\n5,1\n2,3\n" * 3
+    assert read("x,y\n" + rows + "36,33\n" + rows).y.size == 24
+
+
 @pytest.mark.parametrize("row", ["4,30,Total,5", "9,30,Average,5", "80,900,c,70"])
 def test_a_label_alone_or_size_alone_makes_no_total(read, row):
     assert read(HEADER + BODY + row + "\n" + BODY).y.size == 9
