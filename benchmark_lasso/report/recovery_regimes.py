@@ -8,6 +8,8 @@ from benchmark_lasso.report.rules import LEVEL, SCORE_MARGIN
 from benchmark_lasso.report.significance import compare_scores
 
 MOST_NAMED = 4
+# In F1. A few draws may not show that such a loss is real, but then they show no winner either.
+LARGE_SHORTFALL = 0.1
 
 
 def regime_standings(scores: pd.DataFrame) -> pd.DataFrame:
@@ -34,7 +36,8 @@ def with_regimes(table: pd.DataFrame, regimes: pd.DataFrame) -> pd.DataFrame:
         worst_shortfall=table["solver"].map(methods["shortfall"].max()),
     )
     leads = table["standing"].isin(["best", "tie"])
-    contradicted = leads & (table["among_best"] < table["problems"])
+    far_behind = (table["worst_shortfall"] > LARGE_SHORTFALL) & (table["problems"] > 1)
+    contradicted = leads & ((table["among_best"] < table["problems"]) | far_behind)
     return table.assign(standing=table["standing"] + np.where(contradicted, " on average", ""))
 
 
@@ -50,6 +53,14 @@ def verdict(table: pd.DataFrame, n_regimes: int) -> str:
         return f"{_named(top)} tie at finding the right variables."
     most = table["among_best"].max()
     steadiest = table[table["among_best"] == most]
+    if most == n_regimes:
+        closest = steadiest.nsmallest(1, "worst_shortfall")
+        if (shortfall := closest["worst_shortfall"].iloc[0]) > LARGE_SHORTFALL:
+            return (
+                f"No method is best in every regime. {_named(closest)} is never significantly "
+                f"beaten, but falls up to {shortfall:.2f} under the highest F1."
+            )
+        steadiest = steadiest[steadiest["worst_shortfall"] <= LARGE_SHORTFALL]
     who = f"{_named(steadiest)} {'is' if len(steadiest) == 1 else 'are'} among the best"
     if most == n_regimes:
         return f"{who} in every regime."
