@@ -13,7 +13,7 @@ costs.dense_lookup = 12   # a column read out of order
 
 # The Gram block of dense X: column_cross, by `gram_entries`.
 costs.gram_entry = 2
-costs.gram_product = 0.03  # a row of one entry
+costs.gram_product = 0.04  # a row of one entry
 
 # Row-major X: gather_columns and row_products.
 costs.gathered_entry = 1.5  # it brings a whole cache line
@@ -31,7 +31,7 @@ costs.cached_rows = 1e5             # rows, of a vector that no longer fits in t
 # The 8-bit shadow: shadow_dots by `shadow_passes`, and shadow_columns.
 costs.shadow_column = 2
 costs.shadow_entry = 0.02
-costs.shadow_build = 1.7  # passes
+costs.shadow_build = 3  # passes, with its fresh pages and the looser lists that it gives
 
 # Coordinate descent: `sweep`, dense_step, sparse_step and narrow_mix, by `sweeps`.
 costs.sweep_column = 35

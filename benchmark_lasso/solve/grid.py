@@ -41,7 +41,9 @@ def alpha_grid(
 
 def descending(alphas: Floats) -> tuple[Floats, slice | np.ndarray]:
     """The order in which to solve, and an index that undoes it."""
-    if len(alphas) == 1 or (alphas[:-1] >= alphas[1:]).all():
+    if len(alphas) == 1:
+        return alphas, slice(None)
+    if (alphas[:-1] >= alphas[1:]).all():
         return np.ascontiguousarray(alphas), slice(None)
     order = alphas.argsort(kind="stable")[::-1]
     return alphas[order], order.argsort()

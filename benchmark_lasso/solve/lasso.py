@@ -127,16 +127,15 @@ def solve_grid(
     if ordered is not alphas or solved < len(alphas):
         alphas, coefs, results = ordered[back], coefs[back], results[:, back]
     statuses = tuple(map(STATUSES.__getitem__, results[3].tolist()))
-    return Path(
-        *(alphas, coefs, results[0], results[1], results[2], solver.rounds, statuses),
-        *(Counters.of(design), names, penalty_scales(design)),
-    )
+    intercepts, objectives, gaps = results[0], results[1], results[2]
+    rounds, work, scales = solver.rounds, Counters.of(design), penalty_scales(design)
+    return Path(alphas, coefs, intercepts, objectives, gaps, rounds, statuses, work, names, scales)
 
 
 def make_solver(
     design: Design, weights: Floats | None, positive: bool, l1_ratio: float, max_iter: int
 ) -> LassoSolver:
-    if not (isinstance(l1_ratio, (float, Real)) and 0 <= l1_ratio <= 1):
+    if l1_ratio != 1 and not (isinstance(l1_ratio, Real) and 0 <= l1_ratio <= 1):
         raise ValueError(f"l1_ratio must lie between 0 and 1, got {l1_ratio!r}")
     return LassoSolver(design, weights, positive, l1_ratio, _count("max_iter", max_iter))
 

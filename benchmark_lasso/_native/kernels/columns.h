@@ -117,13 +117,13 @@ KERNEL(void, subtract_columns, const column_list *list, ptrdiff_t count, const d
     })
 }
 
-/* out[m ld + c] += x[c] . v[m], for c < width and m < vectors. Each v is padded with zeros. */
-INLINE void add_tile(const double *const *x, int width, ptrdiff_t rows, const double *v,
+/* out[m ld + c] += x[c] . v[m], for c < width and m < vectors. */
+INLINE void add_tile(const double *const *x, int width, ptrdiff_t rows, const double *const *v,
                      int vectors, double *out, ptrdiff_t ld) {
     vec sum[TILE][4] = {{{0}}};
     EACH_VECTOR(i, rows, LANES,
         vec b[TILE];
-        EACH(m, vectors) b[m] = AT(vec, v + m * PANEL_ROWS + i);
+        EACH(m, vectors) b[m] = load(v[m] + i, some);
         EACH(c, 4) {
             vec a = load(x[c] + i, some);
             IN_REGISTER(a);
@@ -148,15 +148,18 @@ static inline void pack_quad(const quad *from, int kind, ptrdiff_t rows, const d
 }
 
 /* out[j ld + i] += place i . (weight * place j), for start <= j < stop and at least each i <= j.
-   The places j are copied to `panel`, which has room for 8 more. One factor of a product need not
-   be centred, unless its mean would magnify the other's rounding: that is what `in_place` says. */
+   `panel` has room for the places j, and 8 more. Of a product's two factors, `in_place` are read
+   where they are, uncentred: first the i, and then the j as well. */
 KERNEL(void, column_cross, const column_list *list, ptrdiff_t start, ptrdiff_t stop,
        const double *weight, int in_place, double *restrict panel, double *out, ptrdiff_t ld) {
     const column_list l = *list;
     double *copies = panel + (stop - start + 4) * PANEL_ROWS;
     for (ptrdiff_t row = 0; row < l.rows; row += PANEL_ROWS) {
         const ptrdiff_t rows = least(PANEL_ROWS, l.rows - row);
-        for (ptrdiff_t j = start; j < stop; j += 4) {
+        const double *new[PANEL_COLUMNS];
+        for (ptrdiff_t j = start; j < stop; j++) new[j - start] = in_place == 2
+            ? (const double *)start_of(&l, j) + row : panel + (j - start) * PANEL_ROWS;
+        for (ptrdiff_t j = start; j < stop && in_place < 2; j += 4) {
             const quad q = quad_at(&l, j, 1, stop, row);
             pack_quad(&q, l.kind, rows, weight ? weight + row : NULL,
                       panel + (j - start) * PANEL_ROWS);
@@ -168,7 +171,7 @@ KERNEL(void, column_cross, const column_list *list, ptrdiff_t start, ptrdiff_t s
             if (!in_place) pack_quad(&q, l.kind, rows, NULL, copies);
             EACH(c, 4) x[c] = in_place ? (const double *)q.x[c] : copies + c * PANEL_ROWS;
             for (ptrdiff_t j = first < start ? start : first, taken; j < stop; j += taken) {
-                const double *v = panel + (j - start) * PANEL_ROWS;
+                const double *const *v = new + (j - start);
                 double *to = out + j * ld + first;
                 const ptrdiff_t left = stop - j;
                 if (left >= TILE && left != TILE + 1)

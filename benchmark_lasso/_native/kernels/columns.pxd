@@ -21,5 +21,5 @@ cdef extern from "kernels/columns.h" nogil:
     void subtract_columns "FASTEST(subtract_columns)"(
         const column_list*, Py_ssize_t, const double*, Py_ssize_t, Py_ssize_t, double*)
     void column_cross "FASTEST(column_cross)"(
-        const column_list*, Py_ssize_t, Py_ssize_t, const double*, bint, double*, double*,
+        const column_list*, Py_ssize_t, Py_ssize_t, const double*, int, double*, double*,
         Py_ssize_t)

@@ -19,12 +19,14 @@ INLINE ptrdiff_t index_at(const void *x, ptrdiff_t i, int wide) {
 /* Visits a column that is not empty, four entries at a time: `x` holds their values, and `i` their
    rows. The last four are padded by repeats, which are not `present` and have zero for x. So a short
    column, of which text has mostly, costs no mispredicted branch. */
+enum { AHEAD = 96 };
 static const double PRESENT[7] = {1, 1, 1, 1};
 #define EACH_FOUR(...) { \
     ptrdiff_t i[4]; \
     for (; at + 4 < stop; at += 4) { \
         const four x = {VALUE(at), VALUE(at + 1), VALUE(at + 2), VALUE(at + 3)}; \
         const int present = 4; \
+        __builtin_prefetch((const char *)values + (at + AHEAD) * (f ? 4 : 8)); \
         EACH(c, 4) i[c] = ROW(at + c); \
         __VA_ARGS__ \
     } \

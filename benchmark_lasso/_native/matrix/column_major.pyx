@@ -16,6 +16,8 @@ from benchmark_lasso._native.matrix.design cimport Design
 from benchmark_lasso._native.matrix.matrix cimport Matrix
 
 cdef double SMALL_MEAN = 0.1  # of a column's spread: it adds nothing to the rounding of a product
+cdef enum:
+    FEW_COLUMNS = 48          # each is read too seldom to repay a copy
 
 
 # The arguments of a loop that threads share. Each loop uses those that it needs.
@@ -30,7 +32,7 @@ ctypedef struct Task:
     void* work          # `work_size` entries for each thread
     Py_ssize_t work_size
     float* steps
-    bint in_place
+    int in_place
 
 
 cdef inline const double* from_row(const double* vector, Py_ssize_t row) noexcept nogil:
@@ -154,16 +156,14 @@ cdef class ColumnMajor(Design):
     cdef int read_gram(self, const int* columns, int start, int stop, double* out,
                        Py_ssize_t ld) except -1 nogil:
         cdef Task task
-        cdef Py_ssize_t row, j, step = self.select(columns, stop, PANEL_ROWS)
+        cdef Py_ssize_t row, i, j, step = self.select(columns, stop, PANEL_ROWS)
+        cdef const double* mean = self.matrix.mean
         cdef double cost = (stop - start) * 0.5 * (start + stop) * step * costs.gram_product
         cdef int threads = self.threads.worth(cost), new = stop - start
         cdef int panels = max((new - 1) // PANEL_COLUMNS + 1, 3 * (threads - 1))
         cdef int width = min(((new - 1) // panels // 12 + 1) * 12, <int> PANEL_COLUMNS)
         task.work_size = (width + 8) * PANEL_ROWS
-        task.in_place = self.whole.kind == FLOAT64
-        for j in range(stop):
-            task.in_place &= (self.matrix.total_weight * self.matrix.mean[columns[j]] ** 2
-                              <= (SMALL_MEAN * self.matrix.stored_norm[columns[j]]) ** 2)
+        task.in_place = self.factors_in_place(columns, stop)
         if threads * task.work_size > self.panels_size:
             self.space.release(self.panels)
             self.panels_size = threads * task.work_size
@@ -176,7 +176,21 @@ cdef class ColumnMajor(Design):
             task.row = row
             self.expose(columns, stop, row, step, &task.block)
             self.threads.share(gram_piece, &task, new, width, cost)
+        for j in range(start, stop if task.in_place == 2 else 0):
+            for i in range(j + 1):
+                out[j * ld + i] -= self.n * mean[columns[i]] * mean[columns[j]]
         return 0
+
+    cdef int factors_in_place(self, const int* columns, int count) noexcept nogil:
+        """How many of the two factors of a Gram entry need no centred, aligned copy."""
+        cdef int c
+        for c in range(count):
+            if self.whole.kind != FLOAT64 or (
+                self.matrix.total_weight * self.matrix.mean[columns[c]] ** 2
+                > (SMALL_MEAN * self.matrix.stored_norm[columns[c]]) ** 2
+            ):
+                return 0
+        return 1 + (count <= FEW_COLUMNS and self.matrix.weight == NULL)
 
     cdef int read_narrow(self, const int* columns, int count, narrow_column** out) except -1 nogil:
         cdef Task task

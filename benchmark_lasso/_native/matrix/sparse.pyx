@@ -18,7 +18,7 @@ from benchmark_lasso._native.matrix.design cimport Design
 from benchmark_lasso._native.runtime.threads cimport MOST_THREADS
 
 cdef enum:
-    DENSE_FILL = 16  # a narrow copy is dense if one entry in this many is stored
+    DENSE_FILL = 10  # a narrow copy is dense if one entry in this many is stored
 
 
 class NotCanonical(ValueError):
