@@ -4,7 +4,6 @@ import ast
 import hashlib
 import os
 import sys
-import sysconfig
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import resources
@@ -69,31 +68,29 @@ def _used_files(source: bytes, folder: Path) -> Iterator[Traversable]:
         match node:
             case ast.Import(names):
                 for alias in names:
-                    yield from _own_module(alias.name, folder)
+                    yield from _own_package(alias.name.partition(".")[0], folder)
             case ast.ImportFrom(str(name), level=0):
-                yield from _own_module(name, folder)
+                yield from _own_package(name.partition(".")[0], folder)
             case ast.Call(
                 ast.Name("import_module") | ast.Attribute(attr="import_module"),
                 [ast.Constant(str(name)), *_],
             ):
-                yield from _own_module(name, folder)
+                yield from _own_package(name.partition(".")[0], folder)
             case ast.Constant(str(name)) if name.endswith(CODE_SUFFIXES):
                 if os.path.isfile(folder / name):  # a program or a library that it loads
                     yield folder / name
 
 
-def _own_module(dotted: str, folder: Path) -> Iterator[Traversable]:
-    """The files of the whole package, unless it is this one, or Python's, or an installed one."""
-    name = dotted.partition(".")[0]
+@cache
+def _own_package(name: str, folder: Path) -> list[Traversable]:
+    """Its files, unless it is this package, or Python's, or an installed one."""
     if name in ("", "__main__", "benchmark_lasso", *sys.stdlib_module_names):
-        return
+        return []
     spec = find_spec(name) or PathFinder.find_spec(name, [str(folder)])
-    if spec is None:
-        return
-    installed = [sysconfig.get_path(kind) for kind in ("purelib", "platlib")]
-    for place in map(Path, spec.submodule_search_locations or [spec.origin or ""]):
-        if place.exists() and not any(map(place.is_relative_to, installed)):
-            yield from _code_files(place) if place.is_dir() else [place]
+    places = map(Path, spec.submodule_search_locations or [spec.origin or ""]) if spec else []
+    # Installed code can be in any folder of the path, but always beside its metadata.
+    own = [p for p in places if p.exists() and not any(p.parent.glob("*.dist-info"))]
+    return [file for p in own for file in (_code_files(p) if p.is_dir() else [p])]
 
 
 def _code_files(folder: Traversable, skipped: tuple[str, ...] = ()) -> Iterator[Traversable]:

@@ -100,7 +100,7 @@ METHODS = {
 class Selection(NamedTuple):
     """A linear model in X's units, and what was fitted to the standardised columns."""
 
-    coef: np.ndarray
+    coef: "np.ndarray"  # noqa: UP037  (a NamedTuple would evaluate it, and so import NumPy)
     intercept: float
     model: Any
 

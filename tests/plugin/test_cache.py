@@ -107,3 +107,11 @@ def test_a_helper_counts_however_it_is_imported(tmp_path, statement):
         (tmp_path / "helper.py").write_text(version)
         hashes.add(fingerprint.imports_hash.__wrapped__(plugin))
     assert len(hashes) == 2
+
+
+def test_a_package_that_is_installed_anywhere_counts_only_by_its_version(tmp_path, monkeypatch):
+    site = tmp_path / "elsewhere"
+    (site / "installed_helper-1.0.dist-info").mkdir(parents=True)
+    (site / "installed_helper.py").write_text("")
+    monkeypatch.syspath_prepend(site)
+    assert fingerprint._own_package("installed_helper", tmp_path) == []
