@@ -6,20 +6,20 @@ from libc.math cimport INFINITY, copysign, sqrt
 from libc.string cimport memcpy, memset
 
 from benchmark_lasso._native.dantzig.basis cimport Side
-from benchmark_lasso._native.working.cholesky cimport Cholesky
-from benchmark_lasso._native.matrix.design cimport GRAM_LIMIT, Design
 from benchmark_lasso._native.dantzig.simplex cimport Simplex
 from benchmark_lasso._native.dantzig.splitting cimport Splitting
 from benchmark_lasso._native.kernels.vector cimport dot
+from benchmark_lasso._native.matrix.design cimport GRAM_LIMIT, Design
 from benchmark_lasso._native.runtime.arrays cimport doubles_of
+from benchmark_lasso._native.working.cholesky cimport Cholesky
 from benchmark_lasso._native.working.copies cimport merge_copies
 from benchmark_lasso._native.working.screen cimport Query
 from benchmark_lasso._native.working.working_set cimport WorkingSet
 
 cdef double NEARLY_TIGHT = 0.75  # constraints this close are admitted beside the violated ones
 cdef double CRASH_NEARLY_TIGHT = 0.9
-cdef double CRASH_FILL = 0.9  # of the rows
-cdef double CRASH_CURVATURE = 0.02
+# With a support of more of the rows than this, or with less curvature, splitting is too slow.
+cdef double CRASH_FILL = 0.9, CRASH_CURVATURE = 0.02
 cdef double FEW_ADMITTED = 0.015  # of the members: the simplex can deal with them
 cdef enum:
     CRASH_SUPPORT = 350
@@ -48,7 +48,7 @@ cdef class DantzigSolver:
     def __cinit__(self, WorkingSet members):
         self.design, self.members, self.simplex = members.design, members, Simplex(members)
         self.values = self.design.space.doubles(self.design.p)
-        members.spare = 0.7
+        members.spare, members.is_copy = 0.7, NULL  # copies are told by the lasso's gradient
         self.splitting, self.factor = Splitting(members), Cholesky(members)
         with nogil:
             self.start_from_lasso()
@@ -98,7 +98,6 @@ cdef class DantzigSolver:
             self.members.filled < self.members.size and merge_copies(self.members, first)
         ):
             self.members.retain()
-            self.members.is_copy = NULL  # that test is the lasso's
         return 0
 
     cdef int check_limit(self) except -1 nogil:

@@ -8,12 +8,12 @@ cimport cython
 from libc.math cimport INFINITY, copysign, sqrt
 from libc.string cimport memcpy, memset
 
+from benchmark_lasso._native.kernels.vector cimport dot
 from benchmark_lasso._native.lasso.active_set cimport ActiveSet
 from benchmark_lasso._native.lasso.certificate cimport (
     Certificate, certify_members, certify_outsiders, objective_of, relative_gap,
 )
 from benchmark_lasso._native.matrix.design cimport GRAM_LIMIT, Design
-from benchmark_lasso._native.kernels.vector cimport dot
 from benchmark_lasso._native.runtime.arrays cimport doubles_of
 from benchmark_lasso._native.working.screen cimport Query
 from benchmark_lasso._native.working.working_set cimport WorkingSet

@@ -24,10 +24,14 @@ cdef double CLEARLY_VIOLATED = 1.02
 cdef double ROUNDS_PER_DIGIT = 1.25  # of the worst violation, on tall designs
 cdef double PASSES_PER_DIGIT = 3     # and on others
 cdef double PASSES_PER_POINT = 0.3   # of a path, once the screen has saved what it can
+cdef double READINGS_PER_POINT = 4   # of the members
 # Continuation: each step's share of the penalty before, the lowest in all, and their accuracy.
 cdef double FIRST_STEP = 5e-3, NEXT_STEP = 0.2, LAST_STEP = 1e-10, STEP_TOL = 0.1
 cdef enum:
-    PRUNED_ROUNDS = 50  # after these the working set only grows, which rules out cycling
+    FUTILE_EXACT_SOLVES = 2
+    FUTILE_DESCENTS = 8
+    WELL_POSED_ROWS = 4  # per column: continuation would only add rounds
+    PRUNED_ROUNDS = 50   # after these the working set only grows, which rules out cycling
 
 
 @cython.final
@@ -129,7 +133,8 @@ cdef class LassoSolver:
 
         Otherwise any n columns would fit y, and the right ones would have to be found by swaps.
         """
-        if self.l1_ratio == 0 or self.design.n >= (4 if strength else 1) * <double> self.design.p:
+        cdef double rows_per_column = self.design.n / <double> self.design.p
+        if self.l1_ratio == 0 or rows_per_column >= (WELL_POSED_ROWS if strength else 1):
             return 0
         cdef double step = self.solved_penalty() / self.l1_ratio, least = LAST_STEP * step
         step *= NEXT_STEP if self.members.size else FIRST_STEP
@@ -173,7 +178,7 @@ cdef class LassoSolver:
                 continue
             futile += self.gap > 0.5 * best_gap
             best_gap = min(best_gap, self.gap)
-            if futile > (2 if self.inner.used_exact else 8):
+            if futile > (FUTILE_EXACT_SOLVES if self.inner.used_exact else FUTILE_DESCENTS):
                 return OUT_OF_DIGITS
             if accurate:
                 accuracy *= min(0.5, max(0.5 * tol / self.gap, 1e-4))
@@ -187,9 +192,9 @@ cdef class LassoSolver:
         cdef double per_point = PASSES_PER_POINT
         if self.inner.last_penalty:  # along a path, each further reference saves many passes
             self.members.screen.allow(2 * self.design.spare_bytes)
-        if self.design.n >= 2 * <Py_ssize_t> self.design.p:  # the members are read several times
-            per_point += 4 * (self.design.read_cost(self.members.column, self.members.size)
-                              / self.design.round_cost)
+        if self.design.n >= 2 * <Py_ssize_t> self.design.p:  # else a Gram block is as slow to read
+            per_point += READINGS_PER_POINT / self.design.round_cost * self.design.read_cost(
+                self.members.column, self.members.size)
         return self.members.admit_all_if_cheaper(1.5 + ahead * per_point, 0)
 
     cdef int resume(self, double accuracy) except -1 nogil:

@@ -5,10 +5,10 @@ from libc.float cimport DBL_MAX
 from libc.math cimport sqrt
 from libc.string cimport memcpy, memset
 
+from benchmark_lasso._native.kernels.vector cimport dot
 from benchmark_lasso._native.lasso.active_set cimport ActiveSet
 from benchmark_lasso._native.lasso.certificate cimport Certificate, certify_members, relative_gap
 from benchmark_lasso._native.matrix.design cimport Design
-from benchmark_lasso._native.kernels.vector cimport dot
 from benchmark_lasso._native.runtime.arrays cimport doubles_of
 from benchmark_lasso._native.working.working_set cimport WorkingSet
 

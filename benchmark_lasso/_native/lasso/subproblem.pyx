@@ -90,10 +90,14 @@ cdef class Subproblem:
 
         They return if they are really violated. The gradient is up to date afterwards.
         """
-        cdef int row
+        cdef int row, slot
         self.members.measure_gradient()
         if merge_copies(self.members, 0) < FEW_COPIES * self.members.size:
             self.copies_sought_at = self.members.size
+        if self.members.is_copy == NULL:
+            self.members.is_copy = <char*> self.members.design.space.zeroed(self.members.design.p)
+        for slot in range(self.members.size):
+            self.members.is_copy[self.members.column[slot]] = not self.members.keep[slot]
         for row in range(self.exact.size):
             self.members.keep[self.exact.slot[row]] = True
         self.members.retain()

@@ -8,13 +8,13 @@ from libc.string cimport memcpy, memset
 from benchmark_lasso._native.costs cimport costs
 from benchmark_lasso._native.kernels.columns cimport column_list
 from benchmark_lasso._native.kernels.narrow cimport NARROW_BLOCK
+from benchmark_lasso._native.kernels.ranking cimport keep_largest
 from benchmark_lasso._native.kernels.rows cimport (
     gather_columns, row_matrix, row_moments, row_products,
 )
 from benchmark_lasso._native.kernels.shadow cimport shadow_columns
 from benchmark_lasso._native.kernels.vector cimport axpy, entry
 from benchmark_lasso._native.matrix.column_major cimport ColumnMajor
-from benchmark_lasso._native.kernels.ranking cimport keep_largest
 
 cdef enum:
     GATHERED_ENTRIES = 1 << 15  # at a time: they stay in the second-level cache

@@ -17,6 +17,7 @@ cdef extern from * nogil:
         madvise((char *)block + skip, size - skip, wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     #endif
     }
+    static void free_one_block(size_t size) { void *volatile block = malloc(size); free(block); }
     #ifdef __SANITIZE_ADDRESS__ /* which can only watch blocks that have their own allocation */
     #define SANITIZED 1
     #else
@@ -24,6 +25,7 @@ cdef extern from * nogil:
     #endif
     """
     const bint SANITIZED
+    void free_one_block(size_t)
     void advise_huge_pages(void*, size_t, bint)
 
 cdef enum:
@@ -31,6 +33,10 @@ cdef enum:
     SLAB = 1 << 15
     LARGE = 1 << 20
     WORTH_HUGE_PAGES = 1 << 22
+
+# glibc keeps twice the largest block that it has seen freed. With less, it would return the heap to
+# the system after each small solve, and the next would spend a third of its time on page faults.
+free_one_block(1 << 24)
 
 
 cdef inline Block from_heap(size_t size) noexcept nogil:

@@ -39,8 +39,7 @@ cdef inline double direction(const double* products, Py_ssize_t count, int a, in
 
 cdef int merge_copies(WorkingSet members, int first) except -1 nogil:
     """Among the members from slot `first` on, give each group's coefficients to the one whose
-    gradient is largest for its weight. Clears `keep` for the others,
-    marks them in `is_copy`, and returns their number.
+    gradient is largest for its weight. Clears `keep` for the others, and returns their number.
     """
     cdef int i, j, a, b, merged = 0, count = members.size - first
     cdef double* products = members.design.space.doubles(PROBES * <Py_ssize_t> count)
@@ -48,8 +47,6 @@ cdef int merge_copies(WorkingSet members, int first) except -1 nogil:
     cdef int* order = members.picked
     cdef double sign
     probe(members, first, products)
-    if members.is_copy == NULL:
-        members.is_copy = <char*> members.design.space.zeroed(members.design.p)
     for i in range(members.size):
         members.keep[i] = True
     for i in range(count):
@@ -67,7 +64,6 @@ cdef int merge_copies(WorkingSet members, int first) except -1 nogil:
                     a, b = b, a
                 members.coef[a] += sign * members.coef[b] * members.norm[b] / members.norm[a]
                 members.coef[b], members.keep[b] = 0, False
-                members.is_copy[members.column[a]], members.is_copy[members.column[b]] = False, True
                 merged += 1
     members.design.space.release(products)
     members.has_residual &= merged == 0
