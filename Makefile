@@ -2,10 +2,15 @@ PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 
-.PHONY: run test speed sanitize install
+.PHONY: run site test speed sanitize install
 
 run: install
 	benchmark-lasso run --suite quick --out outputs
+
+# The page, and the figures in the README and the manual, from the committed results.
+site: install
+	benchmark-lasso report results/*/results.parquet --out site $(if $(LINK),--link "$(LINK)")
+	python ci/figures.py
 
 test: .venv/.test
 	ci/lint

@@ -20,3 +20,7 @@ install_data('objective.py', 'config.yml', install_dir: package_dir / 'benchmark
 foreach folder : ['datasets', 'plots', 'solvers']
   install_subdir(folder, install_dir: package_dir / 'benchmark')
 endforeach
+# `run --rivals best` reads these.
+foreach suite : ['dantzig', 'path', 'speed']
+  install_data('results' / suite / 'results.parquet', install_dir: package_dir / 'benchmark/results' / suite)
+endforeach

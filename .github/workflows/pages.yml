@@ -4,7 +4,7 @@ on:
   workflow_dispatch:
   push:
     branches: [main]
-    paths: ["results/*.parquet"]
+    paths: ["results/*/results.parquet"]
 permissions:
   contents: read
 concurrency:
@@ -17,15 +17,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
-      - run: make install
-      - name: Report on the committed results
-        if: hashFiles('results/*.parquet') != ''
-        run: .venv/bin/benchmark-lasso report results/*.parquet --out site
-      - name: Or run the quick suite here
-        if: hashFiles('results/*.parquet') == ''
-        run: .venv/bin/benchmark-lasso run --suite quick --out site
-      - name: Leave out the run's working files
-        run: rm -rf site/.curves
+      - run: make site LINK="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -5,6 +5,7 @@ checked against the options that the command line really has.
 """
 
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -62,3 +63,10 @@ def test_links_resolve(page):
             assert anchor in {
                 re.sub(r"[^\w\- ]", "", h.lower()).replace(" ", "-") for h in headings
             }
+
+
+def test_the_published_figures_are_those_of_the_committed_results():
+    rewritten = runpy.run_path(str(ROOT / "ci" / "figures.py"))["rewritten"]()
+    for page, text in rewritten.items():
+        assert "| `lasso` |" in text
+        assert page.read_text() == text, "run `make site`"
