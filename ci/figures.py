@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", ROOT / "docs" / "speed.md"]
 HOST = "native"
 BLOCK = re.compile(r"(<!-- from results/ -->\n).*?(<!-- end -->)", re.DOTALL)
 HEAD = """\
-| Criterion | Problems | Rival entries | `native`'s speed over each problem's fastest rival | Least |
+| Criterion | Problems | Rival entries | `native`'s lead over each problem's fastest rival | Least |
 |---|---|---|---|---|
 """
 
