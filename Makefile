@@ -26,9 +26,11 @@ install: .venv/.build
 
 # One stamp for each dependency group. The install is editable because benchopt imports the package
 # from the checkout. It then recompiles on import, and remembers ninja by its full path.
+# celer has no wheel. With neither build isolated, the two compile at the same time.
 .venv/.build .venv/.test: .venv/.%: pyproject.toml | .venv/bin/uv
 	NINJA="$(VENV)/bin/ninja" "$(VENV)/bin/uv" pip install --quiet --python "$(VENV)" --group $* \
-		--compile-bytecode --no-build-isolation-package benchmark_lasso --editable .
+		--compile-bytecode --editable . \
+		--no-build-isolation-package benchmark_lasso --no-build-isolation-package celer
 	touch $@
 
 # uv downloads and compiles in parallel, which pip does not.
